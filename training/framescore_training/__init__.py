@@ -1,0 +1,1 @@
+"""Trains, exports and evaluates framescore's default model."""

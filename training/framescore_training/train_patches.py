@@ -1,0 +1,62 @@
+"""Trains the patch branch to name and grade synthetic faults. It sees no rating."""
+
+import logging
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+
+from . import corpus
+from .muon import Optimiser
+from .patch_net import WIDTHS, PatchNet
+from .pooling import PatchPooling
+from .sampler import PATCHES
+from .scenes import Kind
+
+STEPS = 15_000
+FRAMES = 32
+PATCHES_SEEN = 4
+
+log = logging.getLogger(__name__)
+
+
+def train_patches(work: Path) -> None:
+    """Writes `patches.pt` into `work`."""
+    torch.manual_seed(6)
+    random = np.random.default_rng(6)
+    train = corpus.load(work, "train")
+    labels = np.array(train.labels)
+    # Blur, noise, compression, the share of quality left, and whether it is a screen.
+    targets = torch.tensor(
+        np.column_stack([labels["scores"][:, 1:4], labels["kept"], labels["kind"] == Kind.SCREEN])
+    )
+    weights = torch.tensor([1.0, 0.7, 1.5, 1.0, 0.1]) * ~targets.isnan()
+    targets = targets.nan_to_num()
+    # Faults that patches show get most of the steps.
+    odds = 0.4 + (targets[:, :3].amax(1) > 0.05).numpy() * 0.4 + (labels["rung"] == 0) * 0.3
+    order = random.choice(len(labels), (STEPS, FRAMES), p=odds / odds.sum())
+
+    net = PatchNet().to(memory_format=torch.channels_last)
+    head = nn.Sequential(
+        PatchPooling(sum(WIDTHS), 64), nn.Linear(64, 64), nn.ReLU(), nn.Linear(64, 5)
+    )
+    optimiser = Optimiser(nn.ModuleList([net, head]), STEPS, 0.01, 3e-3)
+    running = torch.zeros(5)
+    for step, rows in enumerate(order, start=1):
+        seen = random.random((FRAMES, PATCHES)).argsort(axis=1)[:, :PATCHES_SEEN]
+        levels = torch.from_numpy(train.patches[rows[:, None], seen]).flatten(0, 1).float()
+        levels = levels.flip([axis for axis in (2, 3) if random.random() < 0.5])
+        if random.random() < 0.5:
+            levels = levels.transpose(2, 3)
+        if random.random() < 0.3:
+            levels = 255 - levels
+        logits = head(net(levels).reshape(FRAMES, PATCHES_SEEN, -1))
+        loss = functional.binary_cross_entropy_with_logits(logits, targets[rows], weights[rows])
+        optimiser.step(loss)
+        running += ((logits.detach().sigmoid() - targets[rows]).abs() * (weights[rows] > 0)).mean(0)
+        if step % 500 == 0:
+            log.info("step %d: mean errors %s", step, running / 500)
+            running.zero_()
+            torch.save(net.state_dict(), work / "patches.pt")
