@@ -1,0 +1,121 @@
+//! Crop, rotation and mirror, reduced to where the upright picture's two axes lie in the buffer.
+
+use crate::{Error, Result};
+
+/// The clockwise turn that makes a buffer upright.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Rotation {
+    /// Already upright.
+    #[default]
+    None,
+    /// A quarter turn.
+    Clockwise90,
+    /// A half turn.
+    Clockwise180,
+    /// Three quarters of a turn.
+    Clockwise270,
+}
+
+impl Rotation {
+    /// From clockwise degrees, which must be a multiple of 90 and may be negative.
+    pub fn from_degrees(degrees: i32) -> Result<Self> {
+        match degrees.rem_euclid(360) {
+            0 => Ok(Self::None),
+            90 => Ok(Self::Clockwise90),
+            180 => Ok(Self::Clockwise180),
+            270 => Ok(Self::Clockwise270),
+            _ => {
+                Err(Error::InvalidFrame(format!("cannot rotate by {degrees} degrees; use 0, 90, 180 or 270")))
+            }
+        }
+    }
+}
+
+/// A rectangle of pixels in buffer coordinates, before rotation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rect {
+    /// The left edge.
+    pub x: u32,
+    /// The top edge.
+    pub y: u32,
+    /// Pixels across.
+    pub width: u32,
+    /// Pixels down.
+    pub height: u32,
+}
+
+/// A part of the upright picture as an app draws it, in fractions from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Region {
+    /// The left edge.
+    pub x: f32,
+    /// The top edge.
+    pub y: f32,
+    /// The share of the picture's width.
+    pub width: f32,
+    /// The share of the picture's height.
+    pub height: f32,
+}
+
+impl Region {
+    pub(super) fn validate(self) -> Result<Self> {
+        // The slack forgives rounding in an app's layout arithmetic.
+        let fits = |start: f32, len: f32| (-1e-4..1.0).contains(&start) && len > 0.0 && start + len <= 1.0001;
+        if fits(self.x, self.width) && fits(self.y, self.height) {
+            return Ok(self);
+        }
+        let Self { x, y, width, height } = self;
+        Err(Error::InvalidFrame(format!(
+            "the region {x},{y},{width},{height} is empty or leaves the picture; \
+             give x, y, width and height as fractions from 0 to 1"
+        )))
+    }
+}
+
+/// One axis of the upright picture, as a run of buffer columns or rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Run {
+    pub start: usize,
+    pub len: usize,
+    pub reversed: bool,
+}
+
+impl Run {
+    /// The part that begins `from` pixels along the upright axis.
+    pub fn slice(self, from: usize, len: usize) -> Self {
+        let start = if self.reversed { self.start + self.len - from - len } else { self.start + from };
+        Self { start, len, ..self }
+    }
+
+    fn fraction(self, from: f32, share: f32) -> Self {
+        let pixel = |fraction: f32| (fraction * self.len as f32).round() as usize;
+        let first = pixel(from).min(self.len - 1);
+        self.slice(first, pixel(from + share).clamp(first + 1, self.len) - first)
+    }
+}
+
+/// The upright picture within its buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct View {
+    pub x: Run,
+    pub y: Run,
+    /// Whether `x` runs down the buffer's rows and `y` across its columns.
+    pub transposed: bool,
+}
+
+impl View {
+    pub(super) fn new(crop: Rect, rotation: Rotation, mirror: bool, region: Option<Region>) -> Self {
+        let columns = |reversed| Run { start: crop.x as usize, len: crop.width as usize, reversed };
+        let rows = |reversed| Run { start: crop.y as usize, len: crop.height as usize, reversed };
+        let (x, y, transposed) = match rotation {
+            Rotation::None => (columns(mirror), rows(false), false),
+            Rotation::Clockwise90 => (rows(!mirror), columns(false), true),
+            Rotation::Clockwise180 => (columns(!mirror), rows(true), false),
+            Rotation::Clockwise270 => (rows(mirror), columns(true), true),
+        };
+        match region {
+            Some(r) => Self { x: x.fraction(r.x, r.width), y: y.fraction(r.y, r.height), transposed },
+            None => Self { x, y, transposed },
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! A validated, borrowed view of the caller's pixels.
+
+mod color;
+mod format;
+mod geometry;
+
+use std::fmt;
+use std::time::Duration;
+
+pub(crate) use color::Affine;
+pub use color::{ColorSpace, Matrix, Range, Transfer};
+pub use format::PixelFormat;
+pub(crate) use format::{Anatomy, Depth, Family};
+pub use geometry::{Rect, Region, Rotation};
+pub(crate) use geometry::{Run, View};
+
+use crate::error::grouped;
+use crate::{Error, Result};
+
+/// One borrowed plane. Its last row may stop after the last pixel, short of the stride.
+#[derive(Clone, Copy, Default)]
+pub struct Plane<'a> {
+    pub(crate) data: &'a [u8],
+    pub(crate) row_stride: usize,
+    /// Zero until validation fills in the format's own pixel size.
+    pub(crate) pixel_stride: usize,
+}
+
+impl<'a> Plane<'a> {
+    /// A plane whose rows begin `row_stride` bytes apart.
+    pub fn new(data: &'a [u8], row_stride: usize) -> Self {
+        Self { data, row_stride, pixel_stride: 0 }
+    }
+
+    /// Pixels begin `bytes` apart within a row. Zero means side by side, which is the default.
+    #[must_use]
+    pub fn with_pixel_stride(self, bytes: usize) -> Self {
+        Self { pixel_stride: bytes, ..self }
+    }
+
+    fn validate(self, index: usize, pixel_bytes: usize, frame: (u32, u32)) -> Result<Self> {
+        let (width, height) = frame;
+        let subsampling = if index == 0 { 1 } else { 2 };
+        let (columns, rows) = (width.div_ceil(subsampling), height.div_ceil(subsampling));
+        let (stride, step) = (self.row_stride, self.pixel_stride);
+        let step = if step == 0 { pixel_bytes } else { step };
+        // In 128 bits no stride can overflow.
+        let row = u128::from(columns - 1) * step as u128 + pixel_bytes as u128;
+        let needed = u128::from(rows - 1) * stride as u128 + row;
+        let fault = if step < pixel_bytes {
+            format!("has pixel stride {step} but its pixels take {pixel_bytes} bytes; give strides in bytes")
+        } else if (stride as u128) < row {
+            format!(
+                "has row stride {stride} but a row of a frame {width} wide takes {} bytes; give strides in bytes",
+                grouped(row)
+            )
+        } else if (self.data.len() as u128) < needed {
+            format!(
+                "has {} bytes but {width}×{height} with stride {stride} needs {}; \
+                 check the format, size and strides",
+                grouped(self.data.len()),
+                grouped(needed)
+            )
+        } else {
+            // A stride that is never stepped over may be any number; keep such numbers out of arithmetic.
+            let pixel_stride = if columns == 1 { pixel_bytes } else { step };
+            return Ok(Self { pixel_stride, row_stride: if rows == 1 { 0 } else { stride }, ..self });
+        };
+        Err(Error::InvalidFrame(format!("plane {index} {fault}")))
+    }
+}
+
+impl fmt::Debug for Plane<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Plane({} bytes, row stride {})", self.data.len(), self.row_stride)
+    }
+}
+
+/// A frame over the caller's buffers. One that exists has been validated, and making one copies nothing.
+///
+/// Geometry applies in this order, whichever order it is set in: crop, rotation, mirror, region.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame<'a> {
+    pub(crate) planes: [Plane<'a>; 3],
+    pub(crate) anatomy: Anatomy,
+    pub(crate) color: ColorSpace,
+    pub(crate) timestamp: Option<Duration>,
+    size: (u32, u32),
+    crop: Rect,
+    rotation: Rotation,
+    mirror: bool,
+    region: Option<Region>,
+}
+
+impl<'a> Frame<'a> {
+    /// The most pixels that a frame may have on a side.
+    pub const MAX_SIDE: u32 = 16_384;
+
+    /// A frame over separate planes, in the order that [`PixelFormat`] gives.
+    pub fn new(format: PixelFormat, width: u32, height: u32, planes: &[Plane<'a>]) -> Result<Self> {
+        validate_size(width, height)?;
+        let anatomy = format.anatomy(planes.len());
+        if planes.len() != anatomy.pixel_bytes.len() {
+            return Err(Error::InvalidFrame(format!(
+                "{format:?} has {} plane(s) but {} were given; check the format",
+                anatomy.pixel_bytes.len(),
+                planes.len()
+            )));
+        }
+        let mut valid = [Plane::default(); 3];
+        for (index, (plane, &bytes)) in planes.iter().zip(anatomy.pixel_bytes).enumerate() {
+            valid[index] = plane.validate(index, bytes, (width, height))?;
+        }
+        Ok(Self {
+            planes: valid,
+            anatomy,
+            color: ColorSpace::default(),
+            timestamp: None,
+            size: (width, height),
+            crop: Rect { x: 0, y: 0, width, height },
+            rotation: Rotation::None,
+            mirror: false,
+            region: None,
+        })
+    }
+
+    /// A frame whose planes lie back to back in one buffer, without padding.
+    pub fn packed(format: PixelFormat, width: u32, height: u32, data: &'a [u8]) -> Result<Self> {
+        Self::contiguous(format, width, height, None, data)
+    }
+
+    /// A frame whose planes lie back to back in one buffer. `stride` is the first plane's, or tight if
+    /// `None`. Chroma rows follow from it: the same for NV12, NV21 and P010, half for I420.
+    pub fn contiguous(
+        format: PixelFormat,
+        width: u32,
+        height: u32,
+        stride: Option<usize>,
+        data: &'a [u8],
+    ) -> Result<Self> {
+        validate_size(width, height)?;
+        let (mut planes, mut count, mut rest) = ([Plane::default(); 3], 0, data);
+        for (stride, rows) in format.contiguous_planes(width as usize, height as usize, stride) {
+            let (plane, after) = rest.split_at(stride.saturating_mul(rows).min(rest.len()));
+            planes[count] = Plane::new(plane, stride);
+            (count, rest) = (count + 1, after);
+        }
+        Self::new(format, width, height, &planes[..count])
+    }
+
+    /// The bytes that one [`contiguous`](Self::contiguous) frame takes in a file or pipe.
+    pub fn contiguous_len(
+        format: PixelFormat,
+        width: u32,
+        height: u32,
+        stride: Option<usize>,
+    ) -> Result<usize> {
+        validate_size(width, height)?;
+        let row = width as usize * format.anatomy(0).pixel_bytes[0];
+        let total = format
+            .contiguous_planes(width as usize, height as usize, stride)
+            .try_fold(0_usize, |sum, (stride, rows)| sum.checked_add(stride.checked_mul(rows)?));
+        let stride = stride.unwrap_or(row);
+        total.filter(|_| stride >= row).ok_or_else(|| {
+            Error::InvalidFrame(format!(
+                "stride {stride} does not suit {format:?} rows of {width} pixels, which take {} bytes; \
+                 give the stride in bytes",
+                grouped(row)
+            ))
+        })
+    }
+
+    /// Scores only this part of the buffer.
+    pub fn with_crop(self, crop: Rect) -> Result<Self> {
+        let (Rect { x, y, width, height }, (columns, rows)) = (crop, self.size);
+        let fits = |start: u32, len: u32, limit: u32| len > 0 && start < limit && len <= limit - start;
+        if fits(x, width, columns) && fits(y, height, rows) {
+            return Ok(Self { crop, ..self });
+        }
+        Err(Error::InvalidFrame(format!(
+            "the crop {x},{y},{width},{height} is empty or outside the {columns}×{rows} frame; \
+             give x, y, width and height in pixels, before rotation"
+        )))
+    }
+
+    /// Scores only this part of the upright picture.
+    pub fn with_region(self, region: Region) -> Result<Self> {
+        Ok(Self { region: Some(region.validate()?), ..self })
+    }
+
+    /// Turns the cropped buffer clockwise.
+    #[must_use]
+    pub fn with_rotation(self, rotation: Rotation) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// Mirrors the rotated picture left to right.
+    #[must_use]
+    pub fn with_mirror(self, mirror: bool) -> Self {
+        Self { mirror, ..self }
+    }
+
+    /// Says what the YUV samples mean.
+    #[must_use]
+    pub fn with_color(self, color: ColorSpace) -> Self {
+        Self { color, ..self }
+    }
+
+    /// When the frame was captured, from any origin. Without it a [`Stream`](crate::Stream) uses the time
+    /// since it opened, and a [`Scorer`](crate::Scorer) takes the frame for a still.
+    #[must_use]
+    pub fn with_timestamp(self, timestamp: Duration) -> Self {
+        Self { timestamp: Some(timestamp), ..self }
+    }
+
+    /// Width and height of the picture that is scored, after all geometry.
+    pub fn upright_size(&self) -> (u32, u32) {
+        let view = self.view();
+        (view.x.len as u32, view.y.len as u32)
+    }
+
+    pub(crate) fn view(&self) -> View {
+        View::new(self.crop, self.rotation, self.mirror, self.region)
+    }
+
+    pub(crate) fn is_hdr(&self) -> bool {
+        self.anatomy.family == Family::Yuv && self.color.transfer != Transfer::Sdr
+    }
+}
+
+fn validate_size(width: u32, height: u32) -> Result<()> {
+    if [width, height].iter().all(|side| (1..=Frame::MAX_SIDE).contains(side)) {
+        return Ok(());
+    }
+    Err(Error::InvalidFrame(format!(
+        "the frame is {width}×{height} but each side must be from 1 to {} pixels; \
+         check the size, or scale the frame down",
+        grouped(Frame::MAX_SIDE)
+    )))
+}

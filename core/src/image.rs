@@ -1,0 +1,56 @@
+//! Pictures handed back to the app.
+
+use crate::error::guard;
+use crate::memory::Ledger;
+use crate::preprocess::{Thumbnail, Thumbnailer};
+use crate::{Error, Frame, Result};
+
+/// An upright 8-bit picture.
+#[derive(Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Image {
+    /// Pixels across.
+    pub width: u32,
+    /// Pixels down.
+    pub height: u32,
+    /// Red, green and blue of each pixel, row by row, without padding.
+    pub rgb: Vec<u8>,
+}
+
+impl Image {
+    /// `level(channel, pixel index)` gives each byte.
+    pub(crate) fn from_fn(width: usize, height: usize, level: impl Fn(usize, usize) -> u8) -> Self {
+        let rgb =
+            (0..width * height).flat_map(|index| [0, 1, 2].map(|channel| level(channel, index))).collect();
+        Self { width: width as u32, height: height as u32, rgb }
+    }
+}
+
+impl std::fmt::Debug for Image {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Image({}×{})", self.width, self.height)
+    }
+}
+
+impl Frame<'_> {
+    /// The upright picture at full size. This allocates: it is for saving a frame, not for every frame.
+    pub fn to_image(&self) -> Result<Image> {
+        self.to_thumbnail(Self::MAX_SIDE, Self::MAX_SIDE)
+    }
+
+    /// Like [`to_image`](Self::to_image), shrunk to fit in `width`×`height` with its shape kept.
+    pub fn to_thumbnail(&self, width: u32, height: u32) -> Result<Image> {
+        if width == 0 || height == 0 {
+            return Err(Error::InvalidArgument(format!(
+                "a thumbnail cannot be {width}×{height}; use at least 1×1"
+            )));
+        }
+        guard(|| {
+            let (across, down) = self.upright_size();
+            let (size, ledger) = ((width.min(across), height.min(down)), &mut Ledger::default());
+            let mut thumbnail = Thumbnail::new(size, ledger)?;
+            Thumbnailer::new(size, ledger)?.draw(self, &mut thumbnail);
+            Ok(thumbnail.to_image())
+        })
+    }
+}

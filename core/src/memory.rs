@@ -1,0 +1,95 @@
+//! Taking memory once, accounting for it and giving it back.
+
+use bytemuck::Pod;
+use serde::Serialize;
+
+use crate::{Error, Result};
+
+/// The bytes that an open scorer or stream holds. They do not change until it closes.
+///
+/// Not covered: ONNX Runtime's own code and tables, which a process pays for once; the passing peak while
+/// a model loads; and whatever an accelerator's driver takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Memory {
+    /// The model's weights, taken as the size of its file.
+    pub model: u64,
+    /// What the runtime allocated to prepare and run the model, read from its allocator after a first run.
+    pub working: u64,
+    /// Slots, filter tables, bound inputs and outputs, results and thumbnails.
+    pub buffers: u64,
+}
+
+impl Memory {
+    /// The sum, which is what a budget is compared with.
+    pub fn total(&self) -> u64 {
+        self.model + self.working + self.buffers
+    }
+
+    pub(crate) fn within(self, budget: Option<u64>) -> Result<Self> {
+        match budget {
+            Some(budget) if self.total() > budget => {
+                Err(Error::MemoryBudget { needed: self.total(), budget })
+            }
+            _ => Ok(self),
+        }
+    }
+}
+
+/// Hands out every fixed buffer, so that the total is known and held to the budget.
+#[derive(Debug, Default)]
+pub(crate) struct Ledger {
+    pub memory: Memory,
+}
+
+impl Ledger {
+    /// A zeroed buffer whose pages are already resident, so that no later frame makes memory grow.
+    pub fn buffer<T: Pod>(&mut self, len: usize) -> Result<Vec<T>> {
+        let mut buffer = Vec::new();
+        buffer.try_reserve_exact(len).map_err(|_| {
+            Error::InvalidArgument(format!(
+                "there is no memory for a buffer of {len} values; use a smaller model, input or thumbnail"
+            ))
+        })?;
+        // Hidden from the optimiser, which would turn the fill into a lazy zeroed allocation.
+        std::hint::black_box(&mut buffer).resize(len, T::zeroed());
+        self.memory.buffers += size_of_val(buffer.as_slice()) as u64;
+        Ok(buffer)
+    }
+
+    /// An empty list with resident room for `capacity` items.
+    pub fn list<T: Pod>(&mut self, capacity: usize) -> Result<Vec<T>> {
+        let mut list = self.buffer(capacity)?;
+        list.clear();
+        Ok(list)
+    }
+}
+
+/// Asks the C allocator to return its free pages. Left alone, it keeps a closed model's memory for itself.
+#[allow(unsafe_code)]
+pub(crate) fn release_to_system() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: thread-safe, and touches only free memory.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+    #[cfg(target_vendor = "apple")]
+    {
+        unsafe extern "C" {
+            fn malloc_zone_pressure_relief(zone: *mut libc::c_void, goal: usize) -> usize;
+        }
+        // SAFETY: a null zone means every zone, and a goal of 0 as much as possible.
+        unsafe { malloc_zone_pressure_relief(std::ptr::null_mut(), 0) };
+    }
+    #[cfg(target_os = "android")]
+    // SAFETY: `mallopt` has this signature wherever it exists, which is from API 26; hence the look-up.
+    // Before API 28 it does not know M_PURGE and does nothing.
+    unsafe {
+        const M_PURGE: libc::c_int = -101;
+        type Mallopt = unsafe extern "C" fn(libc::c_int, libc::c_int) -> libc::c_int;
+        let symbol = libc::dlsym(libc::RTLD_DEFAULT, c"mallopt".as_ptr());
+        if let Some(mallopt) = std::mem::transmute::<*mut libc::c_void, Option<Mallopt>>(symbol) {
+            mallopt(M_PURGE, 0);
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! A loaded model, and the same with its inputs and output bound once.
+
+use std::ffi::CStr;
+use std::{ptr, slice};
+
+use ort::ep::{self, ExecutionProvider};
+use ort::logging::LogLevel;
+use ort::memory::Allocator;
+use ort::session::builder::{AutoDevicePolicy, SessionBuilder};
+use ort::session::{IoBinding, Session as OrtSession};
+use ort::value::{DynTensor, Outlet, TensorElementType as Type};
+use ort::{AsPointer, ErrorCode};
+
+use super::{Interrupt, Runtime, runtime};
+use crate::model::source::{EMBEDDED, Source};
+use crate::{Accelerator, Element, Error, Options, Result, TensorInfo};
+
+const ELEMENTS: [(Type, Element); 12] = [
+    (Type::Float32, Element::Float32),
+    (Type::Float16, Element::Float16),
+    (Type::Float64, Element::Float64),
+    (Type::Uint8, Element::Uint8),
+    (Type::Int8, Element::Int8),
+    (Type::Uint16, Element::Uint16),
+    (Type::Int16, Element::Int16),
+    (Type::Uint32, Element::Uint32),
+    (Type::Int32, Element::Int32),
+    (Type::Uint64, Element::Uint64),
+    (Type::Int64, Element::Int64),
+    (Type::Bool, Element::Bool),
+];
+
+pub(crate) struct Session {
+    inner: OrtSession,
+    runtime: &'static Runtime,
+}
+
+impl Session {
+    pub fn open(options: &Options, accelerator: Accelerator) -> Result<Self> {
+        let runtime = runtime(options.runtime_path.as_deref())?;
+        let mut builder = configure(runtime, options.threads, accelerator).map_err(|cause| {
+            Error::Runtime(format!("ONNX Runtime cannot use {accelerator} here: {cause}"))
+        })?;
+        let inner = match &options.model.0 {
+            Source::Embedded => builder.commit_from_memory(EMBEDDED),
+            Source::Bytes(bytes) => builder.commit_from_memory(bytes),
+            Source::Path(path) => builder.commit_from_file(path),
+        };
+        let inner = inner.map_err(|cause| {
+            let remedy = match cause.code() {
+                ErrorCode::InvalidProtobuf => {
+                    "it is damaged, cut short or not ONNX, so export or copy it again"
+                }
+                _ => "check that it is whole, and export it with standard ONNX operators (opset 17 is safe)",
+            };
+            Error::Model(format!(
+                "cannot load {:?}: {}; {remedy}",
+                options.model,
+                cause.message().trim_end_matches(['.', '\n'])
+            ))
+        })?;
+        if accelerator != Accelerator::Cpu && !is_accelerated(&inner) {
+            return Err(Error::Runtime(format!("{accelerator} supports none of the model's operators")));
+        }
+        Ok(Self { inner, runtime })
+    }
+
+    pub fn inputs(&self) -> Vec<TensorInfo> {
+        self.inner.inputs().iter().map(tensor_info).collect()
+    }
+
+    pub fn outputs(&self) -> Vec<TensorInfo> {
+        self.inner.outputs().iter().map(tensor_info).collect()
+    }
+
+    pub fn metadata(&self, key: &str) -> Option<String> {
+        self.inner.metadata().ok()?.custom(key)
+    }
+
+    pub fn runtime_version(&self) -> &'static str {
+        &self.runtime.version
+    }
+
+    /// Allocates an input of each shape. The output follows in [`Bound::warm_up`].
+    pub fn bind(self, shapes: &[Vec<usize>], output: TensorInfo, interrupt: Interrupt) -> Result<Bound> {
+        let bind = || {
+            let mut binding = self.inner.create_binding()?;
+            let mut inputs = Vec::new();
+            for (input, shape) in self.inner.inputs().iter().zip(shapes) {
+                let element = input.dtype().tensor_type().unwrap_or(Type::Float32);
+                let tensor = DynTensor::new(&Allocator::default(), element, &shape[..])?;
+                binding.bind_input(input.name(), &tensor)?;
+                inputs.push(tensor);
+            }
+            Ok((binding, inputs))
+        };
+        let (binding, inputs) = bind().map_err(cannot_bind)?;
+        Ok(Bound { binding, inputs, output, output_bytes: 0, session: self.inner, interrupt })
+    }
+}
+
+pub(crate) struct Bound {
+    binding: IoBinding,
+    inputs: Vec<DynTensor>,
+    output: TensorInfo,
+    output_bytes: usize,
+    session: OrtSession,
+    interrupt: Interrupt,
+}
+
+impl Bound {
+    pub fn inputs_mut(&mut self) -> impl Iterator<Item = &mut [u8]> {
+        self.inputs.iter_mut().map(|tensor| {
+            let len = tensor.size().unwrap_or(0);
+            // SAFETY: the tensor owns `len` bytes in CPU memory, and no run can read them while `self` is borrowed.
+            unsafe { slice::from_raw_parts_mut(tensor.data_ptr_mut().cast(), len) }
+        })
+    }
+
+    /// Runs once to learn the output's shape, which it returns, and binds an output of that shape for good.
+    pub fn warm_up(&mut self) -> Result<Vec<usize>> {
+        let name = self.output.name.as_str();
+        self.binding
+            .bind_output_to_device(name, self.session.allocator().memory_info())
+            .map_err(cannot_bind)?;
+        let (element, shape) = self.interrupt.watch(|options| {
+            let outputs = self.session.run_binding_with_options(&self.binding, options)?;
+            Ok((
+                *outputs[0].data_type(),
+                outputs[0].shape().iter().map(|&dim| dim as usize).collect::<Vec<_>>(),
+            ))
+        })?;
+        if shape.contains(&0) {
+            return Err(Error::Inference(format!(
+                "its output has the empty shape {shape:?}; it must have a fixed size"
+            )));
+        }
+        self.binding.clear_outputs();
+        let tensor = DynTensor::new(&Allocator::default(), element, &shape[..]).map_err(cannot_bind)?;
+        self.output_bytes = tensor.size().unwrap_or(0);
+        self.binding.bind_output(name, tensor).map_err(cannot_bind)?;
+        Ok(shape)
+    }
+
+    /// Runs the model on the inputs as they are, and lends its output.
+    pub fn run(&mut self) -> Result<(Element, &[u8])> {
+        let (data, len) = self.interrupt.watch(|options| {
+            let outputs = self.session.run_binding_with_options(&self.binding, options)?;
+            let tensor = outputs[0].view().downcast::<ort::value::DynTensorValueType>()?;
+            Ok((tensor.data_ptr(), tensor.size().unwrap_or(0)))
+        })?;
+        if len != self.output_bytes {
+            return Err(Error::Inference(
+                "the output changed its size; it must be the same for every frame".into(),
+            ));
+        }
+        // SAFETY: the binding keeps its output alive, and unchanged until the next run, which needs `self`.
+        Ok((self.output.element, unsafe { slice::from_raw_parts(data.cast(), len) }))
+    }
+
+    pub fn tensor_bytes(&self) -> u64 {
+        (self.inputs.iter().filter_map(DynTensor::size).sum::<usize>() + self.output_bytes) as u64
+    }
+
+    /// The most that the session's arena has had in use.
+    pub fn working_bytes(&self) -> u64 {
+        let Ok(arena) = Allocator::new(&self.session, self.session.allocator().memory_info().to_owned())
+        else {
+            return 0;
+        };
+        let (api, mut stats) = (ort::api(), ptr::null_mut());
+        // SAFETY: on success `stats` is ours to release, and the value is a C string that lives as long.
+        unsafe {
+            if ort::Error::result_from_status((api.AllocatorGetStats)(arena.ptr(), &raw mut stats)).is_err() {
+                return 0;
+            }
+            let value = (api.GetKeyValue)(stats, c"MaxInUse".as_ptr());
+            let bytes = value.as_ref().and_then(|_| CStr::from_ptr(value).to_str().ok()?.parse().ok());
+            (api.ReleaseKeyValuePairs)(stats);
+            bytes.unwrap_or(0)
+        }
+    }
+}
+
+fn configure(runtime: &Runtime, threads: usize, accelerator: Accelerator) -> ort::Result<SessionBuilder> {
+    let mut builder = OrtSession::builder(&runtime.environment)?
+        .with_log_level(LogLevel::Warning)?
+        .with_auto_device(AutoDevicePolicy::PreferCPU)?
+        .with_intra_threads(threads)?
+        .with_inter_threads(1)?
+        .with_intra_op_spinning(false)?
+        .with_inter_op_spinning(false)?
+        // A memory pattern would take a second block on the second run. Without it the arena is complete
+        // after the first.
+        .with_memory_pattern(false)?;
+    ep::CPU::default().with_arena_allocator(true).register(&mut builder)?;
+    match accelerator {
+        Accelerator::Cpu => return Ok(builder),
+        Accelerator::Xnnpack => ep::XNNPACK::default().register(&mut builder)?,
+        #[cfg(target_os = "android")]
+        Accelerator::Nnapi => ep::NNAPI::default().register(&mut builder)?,
+        #[cfg(target_vendor = "apple")]
+        Accelerator::CoreMl => ep::CoreML::default().register(&mut builder)?,
+        _ => return Err(ort::Error::new("this platform does not have it")),
+    }
+    Ok(builder.with_config_entry("session.record_ep_graph_assignment_info", "1")?)
+}
+
+/// Whether any operator went to a provider other than the CPU's. One that takes none does so silently.
+fn is_accelerated(session: &OrtSession) -> bool {
+    let (api, mut parts, mut count) = (ort::api(), ptr::null(), 0);
+    // SAFETY: the list, its `count` entries and their names belong to the session, which is borrowed.
+    unsafe {
+        let listed = (api.Session_GetEpGraphAssignmentInfo)(session.ptr(), &raw mut parts, &raw mut count);
+        ort::Error::result_from_status(listed).is_ok()
+            && (0..count).any(|i| {
+                let mut name = ptr::null();
+                ort::Error::result_from_status((api.EpAssignedSubgraph_GetEpName)(
+                    *parts.add(i),
+                    &raw mut name,
+                ))
+                .is_ok()
+                    && CStr::from_ptr(name).to_bytes() != ep::CPU::NAME.as_bytes()
+            })
+    }
+}
+
+fn tensor_info(outlet: &Outlet) -> TensorInfo {
+    let known = ELEMENTS.iter().find(|(ty, _)| Some(*ty) == outlet.dtype().tensor_type());
+    let dims = outlet.dtype().tensor_shape().into_iter().flat_map(|shape| shape.iter());
+    TensorInfo {
+        name: outlet.name().to_owned(),
+        element: known.map_or(Element::Unsupported, |&(_, element)| element),
+        shape: dims.map(|&dim| usize::try_from(dim).ok()).collect(),
+    }
+}
+
+fn cannot_bind(cause: ort::Error) -> Error {
+    Error::Model(format!("cannot allocate the model's input and output: {cause}; use a smaller input size"))
+}

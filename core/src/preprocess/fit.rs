@@ -1,0 +1,85 @@
+//! Fitting a frame to the input of an app's own model, as its training pipeline did.
+
+use super::resample::{Canvas, Plan, Resampler};
+use super::slot::Pixels;
+use super::taps::{Axis, Filter};
+use crate::frame::{Depth, Family, Run, View};
+use crate::{Fit, Frame, Resize};
+
+/// The weights of Pillow's mode "L" and of OpenCV's `RGB2GRAY`.
+const GRAY: [f32; 3] = [0.299, 0.587, 0.114];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Fitting {
+    pub width: usize,
+    pub height: usize,
+    pub gray: bool,
+    pub fit: Fit,
+    pub resize: Resize,
+    pub crop_fraction: f32,
+    pub pad: u8,
+}
+
+impl Fitting {
+    pub(super) fn filter(&self) -> Filter {
+        match self.resize {
+            Resize::Antialias => Filter::Antialias,
+            Resize::Bilinear => Filter::Bilinear,
+        }
+    }
+
+    pub(super) fn draw(&self, frame: &Frame, resampler: &mut Resampler, pixels: &mut Pixels) {
+        let plan = self.plan(frame.view());
+        let corner = (self.height - plan.y.count) / 2 * self.width + (self.width - plan.x.count) / 2;
+        let padded = self.fit == Fit::Letterbox;
+        if frame.anatomy.family == Family::Gray && frame.anatomy.depth != Depth::Eight {
+            let plane = pixels.deep_mut();
+            if padded {
+                plane.fill(f32::from(self.pad) / 255.0);
+            }
+            resampler.draw_deep(frame, plan, &mut plane[corner..], self.width);
+        } else {
+            let planes = pixels.bytes_mut();
+            if padded {
+                planes.fill(self.pad);
+            }
+            let canvas = Canvas::rgb(&mut planes[corner..], self.width, self.height);
+            resampler.draw(frame, plan, Canvas { luma: self.gray.then_some(GRAY), ..canvas });
+        }
+    }
+
+    fn plan(&self, view: View) -> Plan {
+        let stretch = |(width, height)| Plan::stretch(view, width, height, self.filter());
+        match self.fit {
+            Fit::Stretch => stretch((self.width, self.height)),
+            Fit::Letterbox => stretch(inside(view, self.width, self.height)),
+            Fit::Crop => {
+                // As torchvision's Resize and CenterCrop round: sizes down, and the offset to even.
+                let before_crop = |side: usize| (side as f64 / f64::from(self.crop_fraction) + 1e-3) as u64;
+                let (width, height) = (before_crop(self.width), before_crop(self.height));
+                let (across, down) = (view.x.len as u64, view.y.len as u64);
+                let centred = |run: Run, resized: u64, count: usize| {
+                    let resized = resized as usize;
+                    Axis {
+                        run,
+                        resized,
+                        skip: ((resized - count) as f64 / 2.0).round_ties_even() as usize,
+                        count,
+                    }
+                };
+                Plan {
+                    x: centred(view.x, width.max(height * across / down), self.width),
+                    y: centred(view.y, height.max(width * down / across), self.height),
+                    ..stretch((self.width, self.height))
+                }
+            }
+        }
+    }
+}
+
+/// The largest size with the shape of `view` that fits in `width`×`height`.
+pub(super) fn inside(view: View, width: usize, height: usize) -> (usize, usize) {
+    let scale = (width as f64 / view.x.len as f64).min(height as f64 / view.y.len as f64);
+    let side = |run: Run, most: usize| ((run.len as f64 * scale).round_ties_even() as usize).clamp(1, most);
+    (side(view.x, width), side(view.y, height))
+}

@@ -1,0 +1,110 @@
+//! Each dispatched kernel against its scalar twin, on seeded sizes, strides and contents.
+
+use fastrand::Rng;
+
+use super::*;
+use crate::memory::Ledger;
+
+fn cases(mut case: impl FnMut(&mut Rng)) {
+    (0..300).for_each(|seed| case(&mut Rng::with_seed(seed)));
+}
+
+/// Noise, or only the extremes, where saturation and overflow would show.
+fn bytes(rng: &mut Rng, len: usize) -> Vec<u8> {
+    let kind = rng.u8(..4);
+    (0..len).map(|_| [0, 255, rng.u8(..2) * 255, rng.u8(..)][kind as usize]).collect()
+}
+
+fn weights(rng: &mut Rng, most: usize) -> Vec<u16> {
+    let mut cuts: Vec<u16> = (1..rng.usize(1..=most)).map(|_| rng.u16(..=UNIT)).chain([0, UNIT]).collect();
+    cuts.sort_unstable();
+    cuts.windows(2).map(|pair| pair[1] - pair[0]).collect()
+}
+
+#[test]
+fn blend_matches_its_twin() {
+    cases(|rng| {
+        let (len, weights) = (rng.usize(1..300), weights(rng, 9));
+        let stride = len + rng.usize(..40);
+        let data = bytes(rng, (weights.len() - 1) * stride + len);
+        let (mut fast, mut plain) = (vec![0; len], vec![0; len]);
+        blend(&data, stride, &weights, rng.isize(..), &mut fast);
+        scalar::blend(&data, stride, &weights, 0, &mut plain);
+        assert_eq!(fast, plain);
+    });
+}
+
+#[test]
+fn reduce_matches_its_twin() {
+    cases(|rng| {
+        let (count, step, most) = (rng.usize(1..70), rng.usize(1..=4), [2, 7, 30][rng.usize(..3)]);
+        let taps: Vec<_> = (0..count).map(|_| (rng.usize(..200), weights(rng, most))).collect();
+        let mut windows = Windows::new(count, count * most, &mut Ledger::default()).unwrap();
+        windows.rebuild(taps.iter().map(|(first, weights)| (*first, &weights[..])), step);
+        let line: Vec<i16> = bytes(rng, windows.reach())
+            .iter()
+            .map(|&b| (i16::from(b) - 128) * 256 + if b < 255 { rng.i16(0..256) } else { 0 })
+            .collect();
+        let (mut fast, mut plain) = (vec![0; count], vec![0; count]);
+        reduce(&line, &windows, &mut fast);
+        scalar::reduce(&line, &windows, &mut plain);
+        assert_eq!(fast, plain);
+    });
+}
+
+#[test]
+fn mix_matches_its_twin() {
+    cases(|rng| {
+        let len = rng.usize(1..200);
+        let planes = [(); 3].map(|()| bytes(rng, len));
+        let planes = [&planes[0][..], &planes[1], &planes[2]];
+        let matrix = Mix::new([6.0, 6.0, 6.0, 600.0].map(|scale| (rng.f32() - 0.5) * scale));
+        let (mut fast, mut plain) = (vec![0; len], vec![0; len]);
+        mix(planes, matrix, &mut fast);
+        scalar::mix(planes, matrix, &mut plain);
+        assert_eq!(fast, plain);
+    });
+}
+
+#[test]
+fn luma_matches_its_twin() {
+    cases(|rng| {
+        let (len, mut weights) = (rng.usize(1..200), [54, 183, 19, 0]);
+        rng.shuffle(&mut weights);
+        let pixels = bytes(rng, 4 * len);
+        let (mut fast, mut plain) = (vec![0; len], vec![0; len]);
+        luma(&pixels, weights, &mut fast);
+        scalar::luma(&pixels, weights, &mut plain);
+        assert_eq!(fast, plain);
+    });
+}
+
+#[test]
+fn transpose_matches_its_twin_and_leaves_padding_alone() {
+    cases(|rng| {
+        let (width, height) = (rng.usize(1..50), rng.usize(1..50));
+        let (plane, stride) = (bytes(rng, width * height), height + rng.usize(..9));
+        let mut fast = bytes(rng, (width - 1) * stride + height);
+        let mut plain = fast.clone();
+        transpose(&plane, width, &mut fast, stride);
+        scalar::transpose(&plane, width, &mut plain, stride);
+        assert_eq!(fast, plain);
+    });
+}
+
+#[test]
+fn detail_matches_its_twin() {
+    for seed in 0..16 {
+        let plane = bytes(&mut Rng::with_seed(seed), DETAIL_SIDE * DETAIL_SIDE + 1);
+        let (mut fast, mut plain) = ([1; DETAIL_CELLS * DETAIL_CELLS], [2; DETAIL_CELLS * DETAIL_CELLS]);
+        detail(&plane, &mut fast);
+        scalar::detail(&plane, &mut plain);
+        assert_eq!(fast, plain);
+    }
+}
+
+#[test]
+#[should_panic]
+fn a_short_buffer_never_reaches_the_vector_code() {
+    blend(&[0; 199], 100, &[128, 128], 0, &mut [0; 100]);
+}

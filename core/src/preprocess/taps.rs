@@ -1,0 +1,166 @@
+//! Which source pixels make each output pixel, and with what weights.
+
+use super::kernels::UNIT;
+use crate::frame::Run;
+use crate::memory::Ledger;
+use crate::{Frame, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Filter {
+    /// A triangle as wide as the reduction: Pillow's bilinear filter.
+    Antialias,
+    /// The two nearest pixels: OpenCV's `INTER_LINEAR`.
+    Bilinear,
+    /// The mean of an aligned pair, which shares one chroma sample. The default model's thumbnail.
+    Pair,
+    /// No scaling. Past its end the source is reflected.
+    Copy,
+}
+
+impl Filter {
+    /// A bound on `outputs` times the longest tap list, for any source size.
+    pub fn most_taps(self, outputs: usize) -> usize {
+        match self {
+            Self::Antialias => 2 * Frame::MAX_SIDE as usize + 4 * outputs,
+            _ => 2 * outputs,
+        }
+    }
+
+    /// Appends the weights of pixel `index` when `source` pixels become `resized`, and returns its first tap.
+    fn weigh(self, source: usize, resized: usize, index: usize, weights: &mut Vec<f32>) -> usize {
+        let scale = source as f64 / resized as f64;
+        let centre = (index as f64 + 0.5) * scale;
+        match self {
+            Self::Antialias | Self::Bilinear => {
+                let radius = if self == Self::Antialias { scale.max(1.0) } else { 1.0 };
+                let first = ((centre - radius + 0.5) as usize).min(source - 1);
+                let end = ((centre + radius + 0.5) as usize).clamp(first + 1, source);
+                let end = if self == Self::Bilinear { end.min(first + 2) } else { end };
+                let weight = |x: usize| (1.0 - (x as f64 + 0.5 - centre).abs() / radius).max(0.0);
+                let total: f64 = (first..end).map(weight).sum();
+                weights.extend((first..end).map(|x| (weight(x) / total) as f32));
+                first
+            }
+            Self::Pair if source >= 2 * resized => {
+                weights.extend([0.5, 0.5]);
+                (2 * index + 1) * (source / 2) / (2 * resized) * 2
+            }
+            Self::Pair => {
+                weights.push(1.0);
+                (2 * index + 1) * source / (2 * resized)
+            }
+            Self::Copy => {
+                weights.push(1.0);
+                let folded = index % (2 * source);
+                folded.min(2 * source - 1 - folded)
+            }
+        }
+    }
+}
+
+/// One upright axis: `run` is resized to `resized` pixels, of which `count` are kept after the first `skip`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Axis {
+    pub run: Run,
+    pub resized: usize,
+    pub skip: usize,
+    pub count: usize,
+}
+
+impl Axis {
+    pub fn whole(run: Run, count: usize) -> Self {
+        Self { run, resized: count, skip: 0, count }
+    }
+}
+
+/// One output pixel's taps, in buffer order from `first`.
+#[derive(Clone, Copy)]
+pub(super) struct Tap<'a> {
+    pub first: usize,
+    pub weights: &'a [f32],
+    /// The weights in 256ths, for the 8-bit kernels.
+    pub units: &'a [u16],
+}
+
+/// The taps of one axis in buffer coordinates, so that crop and flips cost nothing per pixel.
+pub(super) struct Taps {
+    /// For each output: its first source pixel, and where its weights start and end.
+    spans: Vec<[u32; 3]>,
+    weights: Vec<f32>,
+    units: Vec<u16>,
+}
+
+impl Taps {
+    pub fn new(outputs: usize, taps: usize, ledger: &mut Ledger) -> Result<Self> {
+        Ok(Self { spans: ledger.list(outputs)?, weights: ledger.list(taps)?, units: ledger.list(taps)? })
+    }
+
+    pub fn rebuild(&mut self, axis: Axis, filter: Filter) {
+        self.clear();
+        for index in axis.skip..axis.skip + axis.count {
+            let at = self.weights.len();
+            let first = filter.weigh(axis.run.len, axis.resized, index, &mut self.weights);
+            // Rounding the running total keeps the sum exact and spreads the error.
+            let (mut total, mut given) = (0.0, 0);
+            self.units.extend(self.weights[at..].iter().map(|&weight| {
+                total += f64::from(weight) * f64::from(UNIT);
+                let unit = (total + 0.5) as u16 - given;
+                given += unit;
+                unit
+            }));
+            if axis.run.reversed {
+                self.weights[at..].reverse();
+                self.units[at..].reverse();
+            }
+            self.end_span(axis.run.slice(first, self.weights.len() - at).start, at);
+        }
+    }
+
+    /// The same filter over half-size chroma: each luma tap lends its weight to the sample that covers it.
+    pub fn rebuild_halved(&mut self, luma: &Self) {
+        self.clear();
+        for tap in luma.iter() {
+            let at = self.weights.len();
+            for (i, (&weight, &unit)) in tap.weights.iter().zip(tap.units).enumerate() {
+                if i == 0 || (tap.first + i).is_multiple_of(2) {
+                    self.weights.push(0.0);
+                    self.units.push(0);
+                }
+                let last = self.weights.len() - 1;
+                self.weights[last] += weight;
+                self.units[last] += unit;
+            }
+            self.end_span(tap.first / 2, at);
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.spans.len()
+    }
+
+    pub fn get(&self, index: usize) -> Tap<'_> {
+        let [first, from, to] = self.spans[index].map(|value| value as usize);
+        Tap { first, weights: &self.weights[from..to], units: &self.units[from..to] }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Tap<'_>> + Clone {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
+    /// The source pixels that any tap reads.
+    pub fn extent(&self) -> std::ops::Range<usize> {
+        let start = self.spans.iter().map(|span| span[0]).min().unwrap_or(0);
+        let end = self.spans.iter().map(|[first, from, to]| first + to - from).max().unwrap_or(0);
+        start as usize..end as usize
+    }
+
+    fn clear(&mut self) {
+        self.spans.clear();
+        self.weights.clear();
+        self.units.clear();
+    }
+
+    fn end_span(&mut self, first: usize, at: usize) {
+        self.spans.push([first, at, self.weights.len()].map(|value| value as u32));
+    }
+}

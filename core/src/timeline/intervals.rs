@@ -1,0 +1,180 @@
+//! Stretches that are black, blank, still or poor, with hysteresis and in fixed memory.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::{Moment, Moments, seconds};
+
+/// Past this many intervals, the closest two of a kind are merged.
+const MOST_INTERVALS: usize = 256;
+/// An interval survives a break shorter than this, so that one odd frame does not split it.
+const BRIDGED: Duration = Duration::from_millis(200);
+
+/// What is the matter during an interval. A stretch is reported as the first of black, blank and still
+/// that applies; poor can go with still.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum IntervalKind {
+    /// Black, even if system bars show at the edges.
+    Black,
+    /// One flat colour other than black.
+    Blank,
+    /// Nothing moves, or no frames arrive.
+    Still,
+    /// Quality is below [`Thresholds::poor_quality`].
+    Poor,
+}
+
+impl IntervalKind {
+    pub(super) const ALL: [Self; 4] = [Self::Black, Self::Blank, Self::Still, Self::Poor];
+
+    /// The name in lower case, as in JSON.
+    pub fn name(self) -> &'static str {
+        ["black", "blank", "still", "poor"][self as usize]
+    }
+}
+
+/// When a stretch counts as an interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Thresholds {
+    /// A poor stretch starts below this quality, and ends 0.05 above it. Default: 0.4.
+    pub poor_quality: f32,
+    /// The shortest black, blank or poor interval. Default: 0.4 seconds.
+    pub min_duration: Duration,
+    /// The shortest still interval. Default: 1 second.
+    pub min_still: Duration,
+}
+
+impl Default for Thresholds {
+    fn default() -> Self {
+        Self {
+            poor_quality: 0.4,
+            min_duration: Duration::from_millis(400),
+            min_still: Duration::from_secs(1),
+        }
+    }
+}
+
+/// A stretch of the recording.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Interval {
+    /// What is the matter.
+    pub kind: IntervalKind,
+    /// When it began.
+    #[serde(rename = "start_s", serialize_with = "seconds")]
+    pub start: Duration,
+    /// When it ended.
+    #[serde(rename = "end_s", serialize_with = "seconds")]
+    pub end: Duration,
+    /// How many stretches it stands for: 1, unless the summary passed 256 intervals and merged some.
+    pub parts: u32,
+    /// The time that those stretches cover, without the gaps between them.
+    #[serde(rename = "covered_s", serialize_with = "seconds")]
+    pub covered: Duration,
+    /// The longest of those stretches.
+    #[serde(rename = "longest_s", serialize_with = "seconds")]
+    pub longest: Duration,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Track {
+    since: Option<Duration>,
+    /// When the condition last stopped holding, if it has not come back.
+    broken: Option<Duration>,
+    announced: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Intervals {
+    thresholds: Thresholds,
+    tracks: [Track; 4],
+    pub ended: Vec<Interval>,
+}
+
+impl Intervals {
+    pub fn new(thresholds: Thresholds) -> Self {
+        Self { thresholds, tracks: Default::default(), ended: Vec::with_capacity(MOST_INTERVALS + 1) }
+    }
+
+    pub fn holds(&self, kind: IntervalKind) -> bool {
+        let track = self.tracks[kind as usize];
+        track.since.is_some() && track.broken.is_none()
+    }
+
+    /// Says whether the condition holds from `now` on.
+    pub fn set(&mut self, kind: IntervalKind, holds: bool, now: Duration) {
+        let track = &mut self.tracks[kind as usize];
+        if holds {
+            *track = Track { since: track.since.or(Some(now)), broken: None, ..*track };
+        } else if track.announced {
+            track.broken.get_or_insert(now);
+        } else {
+            *track = Track::default();
+        }
+    }
+
+    /// Raises the events that are due by `now`, and returns when the next one will be.
+    pub fn advance(&mut self, now: Duration, moments: &mut Moments) -> Option<Duration> {
+        let due = |intervals: &Self, kind: IntervalKind| {
+            let Thresholds { min_duration, min_still, .. } = intervals.thresholds;
+            match intervals.tracks[kind as usize] {
+                Track { broken: Some(at), .. } => Some(at.saturating_add(BRIDGED)),
+                Track { since: Some(at), announced: false, .. } => {
+                    Some(at.saturating_add(if kind == IntervalKind::Still {
+                        min_still
+                    } else {
+                        min_duration
+                    }))
+                }
+                _ => None,
+            }
+        };
+        for kind in IntervalKind::ALL {
+            match self.tracks[kind as usize] {
+                _ if due(self, kind).is_none_or(|due| due > now) => {}
+                Track { since: Some(start), announced: false, .. } => {
+                    self.tracks[kind as usize].announced = true;
+                    moments.push(Moment::IntervalStarted { kind, start });
+                }
+                _ => self.end(kind, now, moments),
+            }
+        }
+        IntervalKind::ALL.into_iter().filter_map(|kind| due(self, kind)).min()
+    }
+
+    /// Ends the interval of this kind at once, if there is one.
+    pub fn end(&mut self, kind: IntervalKind, now: Duration, moments: &mut Moments) {
+        let Track { since: Some(start), broken, announced: true } =
+            std::mem::take(&mut self.tracks[kind as usize])
+        else {
+            return;
+        };
+        let end = broken.unwrap_or(now).max(start);
+        let interval = Interval { kind, start, end, parts: 1, covered: end - start, longest: end - start };
+        moments.push(Moment::IntervalEnded(interval));
+        self.ended.insert(self.ended.partition_point(|other| other.start <= start), interval);
+        if self.ended.len() > MOST_INTERVALS {
+            self.merge_closest();
+        }
+    }
+
+    fn merge_closest(&mut self) {
+        let mut previous = [None; 4];
+        let pairs = self.ended.iter().enumerate().filter_map(|(later, interval)| {
+            let earlier: usize = previous[interval.kind as usize].replace(later)?;
+            // By the span they would cover, so that merging spreads evenly rather than growing one giant.
+            Some((interval.end.saturating_sub(self.ended[earlier].start), earlier, later))
+        });
+        if let Some((_, earlier, later)) = pairs.min() {
+            let (later, earlier) = (self.ended.remove(later), &mut self.ended[earlier]);
+            earlier.end = earlier.end.max(later.end);
+            earlier.parts = earlier.parts.saturating_add(later.parts);
+            earlier.covered = earlier.covered.saturating_add(later.covered);
+            earlier.longest = earlier.longest.max(later.longest);
+        }
+    }
+}

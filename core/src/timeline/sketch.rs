@@ -1,0 +1,88 @@
+//! A frame boiled down to a grid of mean brightness: enough to tell motion, duplicates and black screens.
+
+use crate::preprocess::Pixels;
+
+const SIDE: usize = 28;
+const CELLS: usize = SIDE * SIDE;
+/// The brightest that a cell of a black screen may be.
+const BLACK: u8 = 12;
+
+#[derive(Clone)]
+pub(super) struct Sketch([u8; CELLS]);
+
+impl Sketch {
+    pub fn new(pixels: &Pixels) -> Self {
+        let (width, height) = (pixels.width, pixels.height);
+        if (width, height) == (8 * SIDE, 8 * SIDE) && pixels.deep().is_none() {
+            return Self::from_whole_cells(pixels);
+        }
+        // Up to 4×4 samples in each cell, so that the cost does not grow with the model's input.
+        let at = |cell: usize, sample: usize, len: usize| (8 * cell + 2 * sample + 1) * len / (8 * SIDE);
+        Self(std::array::from_fn(|cell| {
+            let samples =
+                (0..16).map(|i| at(cell / SIDE, i / 4, height) * width + at(cell % SIDE, i % 4, width));
+            let level = |index| {
+                [0, 1, 1, 2].map(|channel| u32::from(pixels.level(channel, index))).iter().sum::<u32>()
+            };
+            ((samples.map(level).sum::<u32>() + 32) / 64) as u8
+        }))
+    }
+
+    /// The usual size, in loops that the compiler vectorises.
+    fn from_whole_cells(pixels: &Pixels) -> Self {
+        let mut cells = [0; CELLS];
+        for (band, cells) in cells.chunks_exact_mut(SIDE).enumerate() {
+            let mut columns = [0_u16; 8 * SIDE];
+            for (channel, weight) in [(0, 1), (1, 2), (2, 1)] {
+                for row in &pixels.plane(channel).as_chunks::<{ 8 * SIDE }>().0[8 * band..][..8] {
+                    columns.iter_mut().zip(row).for_each(|(sum, &level)| *sum += weight * u16::from(level));
+                }
+            }
+            for (cell, columns) in cells.iter_mut().zip(columns.as_chunks::<8>().0) {
+                *cell = ((columns.iter().sum::<u16>() + 128) >> 8) as u8;
+            }
+        }
+        Self(cells)
+    }
+
+    fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = u8> + 'a {
+        self.0.iter().zip(&other.0).map(|(a, b)| a.abs_diff(*b))
+    }
+
+    /// The mean difference, in 8-bit levels.
+    pub fn distance(&self, other: &Self) -> f32 {
+        self.differences(other).map(u32::from).sum::<u32>() as f32 / CELLS as f32
+    }
+
+    /// The difference in the cell that differs most, which notices a typed letter.
+    pub fn largest_difference(&self, other: &Self) -> u8 {
+        self.differences(other).max().unwrap_or(0)
+    }
+
+    /// The mean distance from a flat picture, in 8-bit levels.
+    pub fn contrast(&self) -> f32 {
+        let mean = self.0.iter().map(|&cell| u32::from(cell)).sum::<u32>() / CELLS as u32;
+        self.distance(&Self([mean as u8; CELLS]))
+    }
+
+    /// Black but for the edges, where system bars stay visible over a protected window.
+    pub fn is_black(&self) -> bool {
+        let lit = |margin_x: usize, margin_y: usize| {
+            let rows = self.0.chunks(SIDE).skip(margin_y).take(SIDE - 2 * margin_y);
+            rows.flat_map(|row| &row[margin_x..SIDE - margin_x]).any(|&cell| cell > BLACK)
+        };
+        // Upright, the bars are at the top and bottom. On its side, a phone has one at an end too.
+        !lit(2, 3)
+    }
+
+    /// Whether this is part of the way through a cross-fade from `from` to `to`.
+    pub fn is_blend_of(&self, from: &Self, to: &Self) -> bool {
+        let offsets =
+            || (0..CELLS).map(|i| [self.0[i], to.0[i]].map(|cell| f32::from(cell) - f32::from(from.0[i])));
+        let share = offsets().map(|[own, far]| own * far).sum::<f32>()
+            / offsets().map(|[_, far]| far * far).sum::<f32>();
+        let residual = offsets().map(|[own, far]| (own - share * far).abs()).sum::<f32>() / CELLS as f32;
+        let span = from.distance(to);
+        span > 6.0 && (0.1..0.9).contains(&share) && residual < 0.12 * span
+    }
+}
