@@ -109,24 +109,25 @@ impl Scorer {
 
     /// Scores one frame. If the model fails on it, the scorer stays usable.
     pub fn score(&mut self, frame: &Frame) -> Result<Score> {
-        let (score, values) = self.run(frame)?;
+        let (score, values) = self.score_borrowed(frame)?;
         Ok(Score { values: values.to_vec(), ..score })
     }
 
     /// Like [`score`](Self::score), with the values written to the start of a buffer that the caller reuses.
     pub fn score_into(&mut self, frame: &Frame, values: &mut [f32]) -> Result<Score> {
         let room = self.facts.info.room_in(values)?;
-        let (score, made) = self.run(frame)?;
+        let (score, made) = self.score_borrowed(frame)?;
         room.copy_from_slice(made);
         Ok(score)
     }
 
-    /// Like [`score`](Self::score), lending the values from the scorer's own buffer.
-    pub fn score_borrowed(&mut self, frame: &Frame) -> Result<(Score, &[f32])> {
-        self.run(frame)
+    /// The values of the frame last scored. They mean nothing after a failure, and are gone after `close`.
+    pub fn values(&self) -> &[f32] {
+        self.working.as_ref().map_or(&[], |working| working.judge.values())
     }
 
-    fn run(&mut self, frame: &Frame) -> Result<(Score, &[f32])> {
+    /// Like [`score`](Self::score), lending the values from the scorer's own buffer.
+    pub fn score_borrowed(&mut self, frame: &Frame) -> Result<(Score, &[f32])> {
         let Working { sampler, slot, judge } = self.working.as_mut().ok_or(Error::Closed)?;
         let (started, sequence) = (Instant::now(), self.sequence);
         self.sequence += 1;

@@ -1,0 +1,53 @@
+//! One frame's result.
+
+use framescore::Score;
+
+use crate::{mirror, nanos};
+
+mirror!(NativeDefect = Defect { Blur, Noise, Compression, Underexposure, Overexposure });
+
+#[derive(uniffi::Record)]
+pub struct NativeDefects {
+    pub blur: f32,
+    pub noise: f32,
+    pub compression: f32,
+    pub underexposure: f32,
+    pub overexposure: f32,
+}
+
+/// The shape of the values is the same for every frame, so it is in `NativeInfo`.
+#[derive(uniffi::Record)]
+pub struct NativeScore {
+    pub sequence: i64,
+    pub timestamp: i64,
+    pub quality: Option<f32>,
+    pub defects: Option<NativeDefects>,
+    pub main_defect: Option<NativeDefect>,
+    pub change: Option<f32>,
+    pub blank: bool,
+    pub unchanged: bool,
+    /// Empty if there are more than 256. `stream_values` and `scorer_values` read any number.
+    pub values: Vec<f32>,
+}
+
+impl From<Score> for NativeScore {
+    fn from(score: Score) -> Self {
+        Self {
+            sequence: score.sequence as i64,
+            timestamp: nanos(score.timestamp),
+            quality: score.quality,
+            defects: score.defects.map(|defects| NativeDefects {
+                blur: defects.blur,
+                noise: defects.noise,
+                compression: defects.compression,
+                underexposure: defects.underexposure,
+                overexposure: defects.overexposure,
+            }),
+            main_defect: score.main_defect().map(Into::into),
+            change: score.change,
+            blank: score.flags.blank,
+            unchanged: score.flags.unchanged,
+            values: score.values,
+        }
+    }
+}

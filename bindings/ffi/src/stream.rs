@@ -1,0 +1,140 @@
+//! The live way in.
+
+use std::sync::Arc;
+
+use framescore::{DeviceState, Dropped, Event, Frame, Reader, Stream, Submitted};
+
+use crate::error::{NativeFault, Result};
+use crate::frame::export_frame_methods;
+use crate::info::{NativeInfo, NativeProvider};
+use crate::options::NativeOptions;
+use crate::score::NativeScore;
+use crate::stats::{NativeStats, NativeThermal};
+use crate::summary::{NativeImage, NativeMoment, NativeSummary};
+use crate::{copy_values, duration, nanos};
+
+#[derive(uniffi::Object)]
+pub struct NativeStream(Stream);
+
+export_frame_methods!(NativeStream, submit_buffer, submit_planes, i64);
+
+impl NativeStream {
+    /// The frame's sequence number, or why it was dropped: -1 busy, -2 rate cap, -3 overlap, -4 paused.
+    fn take(&self, frame: &Frame) -> Result<i64> {
+        Ok(match self.0.submit(frame)? {
+            Submitted::Accepted { sequence } => sequence as i64,
+            Submitted::Dropped(Dropped::RateCap) => -2,
+            Submitted::Dropped(Dropped::Overlap) => -3,
+            Submitted::Dropped(Dropped::Paused) => -4,
+            Submitted::Dropped(_) => -1,
+        })
+    }
+}
+
+#[uniffi::export]
+impl NativeStream {
+    #[uniffi::constructor]
+    pub fn new(options: NativeOptions, model_bytes: &[u8]) -> Result<Self> {
+        Ok(Self(Stream::open(&options.checked(model_bytes)?)?))
+    }
+
+    pub fn reader(&self) -> Arc<NativeReader> {
+        Arc::new(NativeReader(self.0.reader()))
+    }
+
+    pub fn latest(&self) -> Option<NativeScore> {
+        self.0.latest().map(Into::into)
+    }
+
+    pub fn set_max_fps(&self, fps: Option<f64>) -> Result<()> {
+        Ok(self.0.set_max_fps(fps)?)
+    }
+
+    pub fn set_device_state(&self, thermal: NativeThermal, low_power: bool) {
+        self.0.set_device_state(DeviceState { thermal: thermal.into(), low_power });
+    }
+
+    pub fn pause(&self) {
+        self.0.pause();
+    }
+
+    pub fn resume(&self) {
+        self.0.resume();
+    }
+
+    pub fn reset_shutter(&self) {
+        self.0.reset_shutter();
+    }
+
+    pub fn summary(&self) -> NativeSummary {
+        self.0.summary().into()
+    }
+
+    pub fn thumbnail(&self, sequence: i64) -> Option<NativeImage> {
+        self.0.thumbnail(sequence as u64).map(Into::into)
+    }
+
+    pub fn stats(&self) -> NativeStats {
+        self.0.stats().into()
+    }
+
+    pub fn info(&self) -> NativeInfo {
+        NativeInfo::new(self.0.info(), self.0.memory())
+    }
+
+    pub fn provider(&self) -> NativeProvider {
+        self.0.provider().into()
+    }
+
+    pub fn finish(&self, timestamp: Option<i64>) -> Result<()> {
+        match timestamp {
+            Some(timestamp) => self.0.finish_at(duration("the timestamp", timestamp)?),
+            None => self.0.finish(),
+        }
+        Ok(())
+    }
+
+    /// The core's `close`, a name that UniFFI takes for releasing the handle in Kotlin.
+    pub fn shut_down(&self) {
+        self.0.close();
+    }
+}
+
+/// Copies a frame's values into `out`, and says whether the ring still had them. It is a free function
+/// because UniFFI's Swift output cannot lend a mutable buffer to a method.
+#[uniffi::export]
+pub fn stream_values(stream: &NativeStream, sequence: i64, out: &mut [u8]) -> Result<bool> {
+    Ok(stream.0.with_values(sequence as u64, |values| copy_values(values, out)).transpose()?.is_some())
+}
+
+#[derive(uniffi::Enum)]
+pub enum NativeEvent {
+    Scored { score: NativeScore },
+    Failed { sequence: i64, timestamp: i64, fault: NativeFault },
+    Happened { moment: NativeMoment },
+}
+
+/// Does not keep its stream open.
+#[derive(uniffi::Object)]
+pub struct NativeReader(Reader);
+
+#[uniffi::export]
+impl NativeReader {
+    /// Blocks. Absent once cancelled, or when the stream has closed and everything has been read.
+    pub fn next_event(&self) -> Option<NativeEvent> {
+        std::iter::from_fn(|| self.0.next_event()).find_map(|event| match event {
+            Event::Scored(score) => Some(NativeEvent::Scored { score: score.into() }),
+            Event::Failed(failure) => Some(NativeEvent::Failed {
+                sequence: failure.sequence as i64,
+                timestamp: nanos(failure.timestamp),
+                fault: failure.error.into(),
+            }),
+            Event::Moment(moment) => NativeMoment::new(moment).map(|moment| NativeEvent::Happened { moment }),
+            _ => None,
+        })
+    }
+
+    pub fn cancel(&self) {
+        self.0.cancel();
+    }
+}

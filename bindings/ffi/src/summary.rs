@@ -1,0 +1,128 @@
+//! Intervals, best frames and the summary of a recording.
+
+use framescore::{Image, Interval, Moment, Summary};
+
+use crate::{mirror, nanos};
+
+mirror!(NativeIntervalKind = IntervalKind { Black, Blank, Still, Poor });
+
+#[derive(uniffi::Record)]
+pub struct NativeInterval {
+    pub kind: NativeIntervalKind,
+    pub start: i64,
+    pub end: i64,
+    pub parts: i32,
+    pub covered: i64,
+    pub longest: i64,
+}
+
+impl From<Interval> for NativeInterval {
+    fn from(interval: Interval) -> Self {
+        Self {
+            kind: interval.kind.into(),
+            start: nanos(interval.start),
+            end: nanos(interval.end),
+            parts: interval.parts as i32,
+            covered: nanos(interval.covered),
+            longest: nanos(interval.longest),
+        }
+    }
+}
+
+#[derive(uniffi::Enum)]
+pub enum NativeMoment {
+    IntervalStarted { kind: NativeIntervalKind, start: i64 },
+    IntervalEnded { interval: NativeInterval },
+    Shutter { sequence: i64, timestamp: i64 },
+}
+
+impl NativeMoment {
+    pub(crate) fn new(moment: Moment) -> Option<Self> {
+        Some(match moment {
+            Moment::IntervalStarted { kind, start } => {
+                Self::IntervalStarted { kind: kind.into(), start: nanos(start) }
+            }
+            Moment::IntervalEnded(interval) => Self::IntervalEnded { interval: interval.into() },
+            Moment::Shutter { sequence, timestamp } => {
+                Self::Shutter { sequence: sequence as i64, timestamp: nanos(timestamp) }
+            }
+            _ => return None,
+        })
+    }
+}
+
+#[derive(uniffi::Record)]
+pub struct NativeBestFrame {
+    pub sequence: i64,
+    pub timestamp: i64,
+    pub quality: f32,
+}
+
+#[derive(uniffi::Record)]
+pub struct NativeQualitySpread {
+    pub min: f32,
+    pub p10: f32,
+    pub p50: f32,
+    pub p90: f32,
+    pub max: f32,
+    pub mean: f32,
+}
+
+#[derive(uniffi::Record)]
+pub struct NativeSummary {
+    pub frames: i64,
+    pub duration: i64,
+    pub quality: Option<NativeQualitySpread>,
+    pub blur_time: i64,
+    pub noise_time: i64,
+    pub compression_time: i64,
+    pub underexposure_time: i64,
+    pub overexposure_time: i64,
+    pub intervals: Vec<NativeInterval>,
+    pub best: Vec<NativeBestFrame>,
+}
+
+impl From<Summary> for NativeSummary {
+    fn from(summary: Summary) -> Self {
+        let best = summary.best.iter().map(|frame| NativeBestFrame {
+            sequence: frame.sequence as i64,
+            timestamp: nanos(frame.timestamp),
+            quality: frame.quality,
+        });
+        Self {
+            frames: summary.frames as i64,
+            duration: nanos(summary.duration),
+            quality: summary.quality.map(|q| NativeQualitySpread {
+                min: q.min,
+                p10: q.p10,
+                p50: q.p50,
+                p90: q.p90,
+                max: q.max,
+                mean: q.mean,
+            }),
+            blur_time: nanos(summary.defects.blur),
+            noise_time: nanos(summary.defects.noise),
+            compression_time: nanos(summary.defects.compression),
+            underexposure_time: nanos(summary.defects.underexposure),
+            overexposure_time: nanos(summary.defects.overexposure),
+            best: best.collect(),
+            intervals: summary.intervals.into_iter().map(Into::into).collect(),
+        }
+    }
+}
+
+/// Tight, opaque RGBA, as both `Bitmap` and `CGImage` take it.
+#[derive(uniffi::Record)]
+pub struct NativeImage {
+    pub width: i32,
+    pub height: i32,
+    pub rgba: Vec<u8>,
+}
+
+impl From<Image> for NativeImage {
+    fn from(image: Image) -> Self {
+        let rgba =
+            image.rgb.as_chunks().0.iter().flat_map(|&[red, green, blue]| [red, green, blue, 255]).collect();
+        Self { width: image.width as i32, height: image.height as i32, rgba }
+    }
+}

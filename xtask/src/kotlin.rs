@@ -1,0 +1,24 @@
+//! Placeholder.
+
+use anyhow::{Result, bail};
+use xshell::Shell;
+
+pub fn needs(_sh: &Shell) -> Result<()> {
+    bail!("not written yet")
+}
+
+pub fn test(_sh: &Shell) -> Result<()> {
+    bail!("not written yet")
+}
+
+pub fn lint(_sh: &Shell) -> Result<()> {
+    bail!("not written yet")
+}
+
+pub fn bench(_sh: &Shell) -> Result<()> {
+    bail!("not written yet")
+}
+
+pub fn jar(_sh: &Shell) -> Result<()> {
+    bail!("not written yet")
+}

@@ -1,0 +1,90 @@
+//! `cargo xtask`: the commands that people run and that CI runs.
+
+mod android;
+mod apple;
+mod bindings;
+mod kotlin;
+mod python;
+mod rust;
+mod suites;
+mod swift;
+mod tools;
+
+use std::path::Path;
+
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
+use xshell::Shell;
+
+#[derive(Parser)]
+#[command(name = "cargo xtask", bin_name = "cargo xtask")]
+enum Task {
+    /// Run the tests, and list any suite that is skipped for a missing tool
+    Test {
+        /// Run only these suites
+        #[arg(value_parser = suites::names(suites::TESTS))]
+        names: Vec<String>,
+        /// Fail rather than skip a suite
+        #[arg(long)]
+        all: bool,
+    },
+    /// Run the linters and type checkers
+    Lint {
+        /// Run only these
+        #[arg(value_parser = suites::names(suites::LINTS))]
+        names: Vec<String>,
+        /// Fail rather than skip one
+        #[arg(long)]
+        all: bool,
+    },
+    /// Measure, and print the tables of docs/benchmarks.md. Run it on a quiet machine
+    Bench {
+        #[arg(default_value = "speed")]
+        what: Benchmark,
+    },
+    /// Build the native library for this machine and generate its Kotlin and Swift into target/bindings
+    Bindings,
+    /// Write the test vectors that all three languages share into target/vectors
+    Vectors,
+    /// Build the Android library with the NDK and publish it to the local Maven repository
+    Aar,
+    /// Publish the desktop JVM library to the local Maven repository
+    Jar,
+    /// Build the XCFramework, on a Mac
+    Xcframework,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Benchmark {
+    /// The frame path beside its peers
+    Speed,
+    /// Soaks and open-close cycles
+    Memory,
+    /// The cost of calling from Kotlin
+    Kotlin,
+    /// The cost of calling from Swift
+    Swift,
+}
+
+fn main() -> Result<()> {
+    let task = Task::parse();
+    let sh = Shell::new()?;
+    sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace"));
+    sh.set_var("ORT_DISABLE_TELEMETRY", "1");
+    match task {
+        Task::Test { names, all } => {
+            rust::runtime(&sh)?;
+            suites::run(&sh, suites::TESTS, &names, all)
+        }
+        Task::Lint { names, all } => suites::run(&sh, suites::LINTS, &names, all),
+        Task::Bench { what: Benchmark::Speed } => python::bench_speed(&sh),
+        Task::Bench { what: Benchmark::Memory } => rust::bench_memory(&sh),
+        Task::Bench { what: Benchmark::Kotlin } => kotlin::bench(&sh),
+        Task::Bench { what: Benchmark::Swift } => swift::bench(&sh),
+        Task::Bindings => bindings::generate(&sh),
+        Task::Vectors => bindings::vectors(&sh),
+        Task::Aar => android::aar(&sh),
+        Task::Jar => kotlin::jar(&sh),
+        Task::Xcframework => apple::xcframework(&sh),
+    }
+}
