@@ -1,0 +1,138 @@
+//! Flags that choose a model and say how to run it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use framescore::{Accelerator, Channels, Error, Fit, Layout, Model, Options, Post, Resize, Scorer, Settings};
+
+use super::WrongCall;
+use super::values::{self, choice};
+use crate::{runtime, stop};
+
+#[derive(clap::Args)]
+pub struct ModelArgs {
+    /// An own ONNX model in place of the built-in one
+    #[arg(long, value_name = "FILE", help_heading = "Model")]
+    pub model: Option<PathBuf>,
+    #[command(flatten)]
+    engine: EngineArgs,
+    #[command(flatten)]
+    settings: SettingsArgs,
+}
+
+impl ModelArgs {
+    pub fn options(&self) -> Result<Options> {
+        Ok(self.engine.apply(self.settings.options(self.model.as_deref())?))
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Model")]
+pub struct EngineArgs {
+    /// Where the model runs; one that is absent falls back to the CPU with a warning
+    #[arg(long, default_value = "cpu", value_parser = choice::<Accelerator>(Accelerator::NAMES))]
+    accelerator: Accelerator,
+    /// Threads for one inference
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=64))]
+    threads: u8,
+    /// Refuse a model that needs more memory than this, such as 50MB
+    #[arg(long, value_name = "BYTES", value_parser = values::bytes)]
+    memory_budget: Option<u64>,
+}
+
+impl EngineArgs {
+    pub fn apply(&self, options: Options) -> Options {
+        let options = options.accelerator(self.accelerator).threads(self.threads.into());
+        self.memory_budget.into_iter().fold(options, Options::memory_budget)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Settings of an own model (they override its metadata)")]
+pub struct SettingsArgs {
+    /// Subtracted from each channel, on the 0 to 1 scale
+    #[arg(long, value_name = "R,G,B", allow_hyphen_values = true, value_parser = values::colours)]
+    mean: Option<[f32; 3]>,
+    /// What each channel is then divided by
+    #[arg(long, value_name = "R,G,B", allow_hyphen_values = true, value_parser = values::colours)]
+    std: Option<[f32; 3]>,
+    /// The input's size, if the model leaves it open
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    input_size: Option<(u32, u32)>,
+    /// The order of the input's axes, if its shape leaves that open
+    #[arg(long, value_parser = choice::<Layout>(Layout::NAMES))]
+    layout: Option<Layout>,
+    /// The channels that the model takes [default: rgb, or gray for one channel]
+    #[arg(long, value_parser = choice::<Channels>(Channels::NAMES))]
+    channels: Option<Channels>,
+    /// How a frame of another shape is made to fit [default: stretch]
+    #[arg(long, value_parser = choice::<Fit>(Fit::NAMES))]
+    fit: Option<Fit>,
+    /// With --fit crop, the share kept: 0.875 for Resize(256) and CenterCrop(224) [default: 1]
+    #[arg(long, value_name = "SHARE", value_parser = values::number)]
+    crop_fraction: Option<f32>,
+    /// With --fit letterbox, the grey level of the padding [default: 0]
+    #[arg(long, value_name = "LEVEL")]
+    pad: Option<u8>,
+    /// The filter: antialias matches Pillow, bilinear OpenCV [default: antialias]
+    #[arg(long, value_parser = choice::<Resize>(Resize::NAMES))]
+    resize: Option<Resize>,
+    /// The output to read, if there are several
+    #[arg(long, value_name = "NAME")]
+    output: Option<String>,
+    /// What is done to the output [default: none]
+    #[arg(long, value_parser = choice::<Post>(Post::NAMES))]
+    post: Option<Post>,
+    /// The output axis that holds the classes [default: 1, or the last for NHWC]
+    #[arg(long, value_name = "N")]
+    class_axis: Option<usize>,
+    /// Which value is `quality` [default: the only value, else none]
+    #[arg(long, value_name = "N")]
+    index: Option<usize>,
+}
+
+impl SettingsArgs {
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.mean = self.mean;
+        settings.std = self.std;
+        settings.input_size = self.input_size;
+        settings.layout = self.layout;
+        settings.channels = self.channels;
+        settings.fit = self.fit;
+        settings.crop_fraction = self.crop_fraction;
+        settings.pad = self.pad;
+        settings.resize = self.resize;
+        settings.output = self.output.clone();
+        settings.post = self.post;
+        settings.class_axis = self.class_axis;
+        settings.index = self.index;
+        settings
+    }
+
+    /// Options for `model`, or for the built-in one.
+    pub fn options(&self, model: Option<&Path>) -> Result<Options> {
+        let settings = self.settings();
+        match model {
+            Some(path) => Ok(Options::default().model(Model::from_path(path)).settings(settings)),
+            None if settings == Settings::default() => Ok(Options::default()),
+            None => {
+                Err(WrongCall("settings belong to an own model; give one, or leave them out".into()).into())
+            }
+        }
+    }
+}
+
+/// Runs `open` with the runtime in place, and blames the call for what is the call's fault.
+pub fn opening<T>(open: impl FnOnce() -> framescore::Result<T>) -> Result<T> {
+    runtime::ensure()?;
+    open().map_err(|error| match error {
+        Error::InvalidArgument(message) => WrongCall(message).into(),
+        other => other.into(),
+    })
+}
+
+/// A scorer that Ctrl-C can interrupt.
+pub fn open_scorer(options: &Options) -> Result<Scorer> {
+    opening(|| Scorer::open(options)).inspect(stop::watch)
+}

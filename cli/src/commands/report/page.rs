@@ -1,0 +1,203 @@
+//! The report's HTML. The template escapes every value, so a file name stays text.
+
+use std::path::Path;
+
+use anyhow::Result;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use framescore::{Defect, Summary};
+use image::ExtendedColorType;
+use image::codecs::jpeg::JpegEncoder;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::chart::Chart;
+use super::trace::Trace;
+use crate::console::name;
+use crate::input::Picture;
+use crate::output::{clock, finding};
+use crate::shelf::Kept;
+
+const THUMBNAIL_SIDE: u32 = 480;
+const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+
+/// A frame with its thumbnail.
+pub struct Card<'a> {
+    kept: &'a Kept,
+    jpeg: String,
+}
+
+impl<'a> Card<'a> {
+    pub fn new(kept: &'a Kept, picture: &Picture) -> Result<Self> {
+        let small = picture.frame()?.to_thumbnail(THUMBNAIL_SIDE, THUMBNAIL_SIDE)?;
+        let mut jpeg = Vec::new();
+        JpegEncoder::new_with_quality(&mut jpeg, 85).encode(
+            &small.rgb,
+            small.width,
+            small.height,
+            ExtendedColorType::Rgb8,
+        )?;
+        Ok(Self { kept, jpeg: STANDARD.encode(jpeg) })
+    }
+
+    pub fn sequence(&self) -> u64 {
+        self.kept.score.sequence
+    }
+
+    pub fn quality(&self) -> Option<f32> {
+        self.kept.score.quality
+    }
+}
+
+pub struct Page<'a> {
+    pub input: &'a Path,
+    /// An own model's file.
+    pub model: Option<&'a Path>,
+    pub summary: &'a Summary,
+    pub trace: &'a Trace,
+    pub poor_below: f32,
+    pub incomplete: bool,
+    pub best: Vec<Card<'a>>,
+    pub worst: Vec<Card<'a>>,
+}
+
+/// Best frames are numbered and worst ones lettered, here and on the chart.
+fn labelled<'a>(cards: &'a [Card<'a>], first: char) -> impl Iterator<Item = (char, &'a Card<'a>)> {
+    (first..).zip(cards)
+}
+
+impl Page<'_> {
+    pub fn render(&self) -> Markup {
+        html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta http-equiv="Content-Security-Policy" content=(POLICY);
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    title { (name(self.input)) " · framescore" }
+                    style { (PreEscaped(include_str!("style.css"))) }
+                }
+                body {
+                    h1 { (name(self.input)) }
+                    @if self.incomplete {
+                        p.notice { "Part of the input was not scored: it was damaged, or the run was interrupted." }
+                    }
+                    (self.figures())
+                    div.chart { (self.chart().render()) }
+                    h2 { "Best frames" }
+                    (self.cards(&self.best, '1'))
+                    h2 { "Worst frames" }
+                    (self.cards(&self.worst, 'A'))
+                    div.tables {
+                        @if self.trace.timed { section { h2 { "Intervals" } (self.intervals()) } }
+                        @if self.model.is_none() { section { h2 { "Defects" } (self.defects()) } }
+                    }
+                    footer {
+                        "framescore " (env!("CARGO_PKG_VERSION")) ", "
+                        (self.model.map_or("built-in model: quality is from 0 to 1".into(), name))
+                        ". The dashed line is the poor threshold, " (self.poor_below) "."
+                    }
+                }
+            }
+        }
+    }
+
+    fn figures(&self) -> Markup {
+        let mut figures = Vec::new();
+        if let Some(quality) = self.summary.quality {
+            let named = [
+                ("mean quality", quality.mean),
+                ("median", quality.p50),
+                ("10th percentile", quality.p10),
+                ("lowest", quality.min),
+            ];
+            figures.extend(named.map(|(label, quality)| (label, format!("{quality:.2}"))));
+        }
+        figures.push(("frames", self.summary.frames.to_string()));
+        figures.extend(self.trace.timed.then(|| ("long", clock(self.summary.duration))));
+        html! { div.figures { @for (label, figure) in figures { div { b { (figure) } " " (label) } } } }
+    }
+
+    fn chart(&self) -> Chart<'_> {
+        let mark = |(label, card): (char, &Card)| {
+            let position = match card.kept.place.time {
+                Some(time) if self.trace.timed => time.as_secs_f64(),
+                _ => card.sequence() as f64 + 0.5,
+            };
+            (position, card.quality().unwrap_or_default().into(), label.to_string())
+        };
+        let (lowest, highest) = self.summary.quality.map_or((0.0, 1.0), |quality| (quality.min, quality.max));
+        Chart {
+            trace: self.trace,
+            intervals: &self.summary.intervals,
+            scale: (lowest.min(0.0).into(), highest.max(1.0).into()),
+            poor_below: self.poor_below.into(),
+            has_defects: self.model.is_none(),
+            marks: labelled(&self.best, '1').chain(labelled(&self.worst, 'A')).map(mark).collect(),
+        }
+    }
+
+    fn cards(&self, cards: &[Card], first_label: char) -> Markup {
+        let place = |card: &Card| {
+            let place = &card.kept.place;
+            let file = place.source.strip_prefix(self.input).ok().filter(|file| !file.as_os_str().is_empty());
+            let moment = place.time.map(|time| format!("{}, frame {}", clock(time), place.frame));
+            file.map(name).into_iter().chain(moment).collect::<Vec<_>>().join(", ")
+        };
+        html! {
+            @if cards.is_empty() { p.muted { "None to show." } }
+            div.cards {
+                @for (label, card) in labelled(cards, first_label) {
+                    figure {
+                        img src={ "data:image/jpeg;base64," (card.jpeg) } alt={ "Frame " (label) };
+                        figcaption {
+                            span.label { (label) } " "
+                            b { (format!("{:.2}", card.quality().unwrap_or_default())) } " "
+                            (finding(&card.kept.score).unwrap_or_default())
+                            div.muted { (place(card)) }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    fn intervals(&self) -> Markup {
+        html! {
+            @if self.summary.intervals.is_empty() {
+                p.muted { "No stretch is black, blank, still or poor." }
+            } @else {
+                table #intervals {
+                    tr { th { "kind" } th { "from" } th { "to" } th { "seconds" } }
+                    @for interval in &self.summary.intervals {
+                        tr {
+                            td {
+                                span class={ "swatch " (interval.kind.name()) } {} (interval.kind.name())
+                                @if interval.parts > 1 { " (" (interval.parts) " stretches)" }
+                            }
+                            td { (clock(interval.start)) }
+                            td { (clock(interval.end)) }
+                            td { (format!("{:.2}", interval.covered.as_secs_f64())) }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    fn defects(&self) -> Markup {
+        let (unit, decimals) = if self.trace.timed { ("seconds", 2) } else { ("frames", 0) };
+        html! {
+            table #defects {
+                tr { th { "defect" } th { (unit) } th { "share" } }
+                @for (defect, amount) in Defect::ALL.iter().zip(self.trace.with_defect) {
+                    tr {
+                        td { (defect.name()) }
+                        td { (format!("{amount:.decimals$}")) }
+                        td { (format!("{:.0}%", 100.0 * amount / self.trace.length.max(1e-9))) }
+                    }
+                }
+            }
+        }
+    }
+}

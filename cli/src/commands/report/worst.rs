@@ -1,0 +1,63 @@
+//! The worst few frames, each from a different moment.
+
+use std::time::Duration;
+
+use framescore::Score;
+
+use crate::output::Place;
+
+/// Frames closer than this, in time or in summed change, show the same trouble.
+const APART: Duration = Duration::from_secs(1);
+const MOVED: f64 = 0.03;
+
+#[derive(Clone, Copy)]
+struct Low {
+    sequence: u64,
+    quality: f32,
+    /// Which file it is from.
+    input: u64,
+    time: Duration,
+    travelled: f64,
+}
+
+impl Low {
+    fn same_moment(&self, later: &Self) -> bool {
+        self.input == later.input
+            && (later.time.saturating_sub(self.time) < APART || later.travelled - self.travelled < MOVED)
+    }
+}
+
+pub struct Worst {
+    wanted: usize,
+    /// Worst first.
+    lows: Vec<Low>,
+    input: u64,
+    travelled: f64,
+}
+
+impl Worst {
+    pub fn new(wanted: usize) -> Self {
+        Self { wanted, lows: Vec::new(), input: 0, travelled: 0.0 }
+    }
+
+    pub fn push(&mut self, place: &Place, score: &Score) {
+        self.input += u64::from(place.frame == 0);
+        self.travelled += f64::from(score.change.unwrap_or(0.0));
+        // In a video, blank frames have their intervals, and nothing to look at.
+        let Some(quality) = score.quality.filter(|_| !score.flags.blank || place.time.is_none()) else {
+            return;
+        };
+        let (input, time, travelled) = (self.input, place.time.unwrap_or_default(), self.travelled);
+        let new = Low { sequence: score.sequence, quality, input, time, travelled };
+        if self.lows.iter().any(|old| old.same_moment(&new) && old.quality <= quality) {
+            return;
+        }
+        self.lows.retain(|old| !old.same_moment(&new));
+        self.lows.insert(self.lows.partition_point(|old| old.quality <= quality), new);
+        self.lows.truncate(self.wanted);
+    }
+
+    pub fn frames(&self) -> impl Iterator<Item = u64> {
+        self.lows.iter().map(|low| low.sequence)
+    }
+}

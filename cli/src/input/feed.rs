@@ -1,0 +1,138 @@
+//! Reads the inputs on a thread of their own, so that decoding overlaps scoring.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use crossbeam_channel::{Receiver, Sender};
+
+use super::{Picture, Reading, folder};
+use crate::{console, stop};
+
+/// One being read and one being scored. They go round, so memory does not grow with the input.
+const PICTURES: usize = 2;
+
+enum Message {
+    /// Sent only once the input has given a picture.
+    Begin {
+        file: usize,
+        expected: Option<Duration>,
+    },
+    Picture(Picture),
+    End(Option<Duration>),
+    Fault(anyhow::Error),
+}
+
+/// The pictures of all inputs, in order. A bad input is reported here, and the rest go on.
+pub struct Feed {
+    files: Arc<[PathBuf]>,
+    messages: Receiver<Message>,
+    free: Sender<Picture>,
+    lent: Option<Picture>,
+    file: usize,
+    expected: Option<Duration>,
+    end: Option<Duration>,
+}
+
+impl Feed {
+    pub fn start(paths: &[PathBuf], reading: Reading) -> Self {
+        let files: Arc<[PathBuf]> = folder::expand(paths, reading.raw.is_some()).into();
+        let ((sender, messages), (free, empties)) =
+            (crossbeam_channel::bounded(PICTURES), crossbeam_channel::bounded(PICTURES));
+        (0..PICTURES).for_each(|_| _ = free.send(Picture::default()));
+        let mut reader = Reader { reading, messages: sender, empties, spare: None };
+        let all = files.clone();
+        // Never joined: it may be blocked on a pipe that has nothing more to say.
+        std::thread::spawn(move || {
+            all.iter().enumerate().try_for_each(|(file, path)| reader.read(file, path))
+        });
+        Self { files, messages, free, lent: None, file: 0, expected: None, end: None }
+    }
+
+    /// How many files there are, good and bad.
+    pub fn file_count(&self) -> usize {
+        self.files.len()
+    }
+
+    /// Moves on to the next input that has a picture.
+    pub fn next_input(&mut self) -> Option<Arc<Path>> {
+        loop {
+            match stop::receive(&self.messages)? {
+                Message::Begin { file, expected } => {
+                    (self.file, self.expected, self.end) = (file, expected, None);
+                    return Some(self.files[file].as_path().into());
+                }
+                Message::Fault(fault) => console::error(fault),
+                Message::Picture(unwanted) => _ = self.free.send(unwanted),
+                Message::End(_) => {}
+            }
+        }
+    }
+
+    pub fn next_picture(&mut self) -> Option<&Picture> {
+        self.lent.take().into_iter().for_each(|picture| _ = self.free.send(picture));
+        match stop::receive(&self.messages)? {
+            Message::Picture(picture) => {
+                self.show_progress(&picture);
+                return Some(self.lent.insert(picture));
+            }
+            Message::End(end) => self.end = end,
+            Message::Begin { .. } | Message::Fault(_) => unreachable!("an input ends before anything else"),
+        }
+        None
+    }
+
+    /// When the input that has just run out ends. `None` for a still, or if it was interrupted.
+    pub fn end(&self) -> Option<Duration> {
+        self.end
+    }
+
+    fn show_progress(&self, picture: &Picture) {
+        let within = picture.time.zip(self.expected).map(|(time, all)| time.div_duration_f64(all).min(1.0));
+        let share = (self.file as f64 + within.unwrap_or(0.0)) / self.files.len() as f64;
+        let name = console::name(&self.files[self.file]);
+        let known = within.is_some() || self.files.len() > 1;
+        console::progress(known.then_some(share), format_args!("frame {} of {name}", picture.index));
+    }
+}
+
+struct Reader {
+    reading: Reading,
+    messages: Sender<Message>,
+    empties: Receiver<Picture>,
+    spare: Option<Picture>,
+}
+
+impl Reader {
+    /// `None` once nobody is listening.
+    fn read(&mut self, file: usize, path: &Path) -> Option<()> {
+        let mut end = None;
+        let read = catch_unwind(AssertUnwindSafe(|| self.send_pictures(file, path, &mut end)));
+        self.messages.send(Message::End(end)).ok()?;
+        match read.unwrap_or_else(|_| Err(anyhow!("the decoder failed on it"))) {
+            Ok(()) => Some(()),
+            Err(fault) => self.messages.send(Message::Fault(fault.context(console::name(path)))).ok(),
+        }
+    }
+
+    fn send_pictures(&mut self, file: usize, path: &Path, end: &mut Option<Duration>) -> Result<()> {
+        let mut source = self.reading.open(path)?;
+        for index in 0.. {
+            // It stays in `spare` until it is sent, so that a failed read does not lose it.
+            let picture = match &mut self.spare {
+                Some(picture) => picture,
+                empty => empty.insert(self.empties.recv()?),
+            };
+            let more = self.reading.read(&mut *source, picture)?;
+            *end = source.end();
+            let Some(picture) = self.spare.take_if(|_| more) else { break };
+            let begin = (index == 0).then(|| Message::Begin { file, expected: source.expected() });
+            for message in begin.into_iter().chain([Message::Picture(Picture { index, ..picture })]) {
+                self.messages.send(message).map_err(|_| anyhow!("nobody is listening"))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,173 @@
+//! Reads ffmpeg's log, where its `showinfo` filter describes each frame before the pixels are written.
+//!
+//! No container that ffmpeg can pipe carries a time, size and colour space for every frame; this does.
+
+use std::time::Duration;
+
+use framescore::{ColorSpace, Matrix, PixelFormat, Range, Transfer};
+
+use super::Layout;
+
+/// What is scored as decoded. ffmpeg converts anything else to the nearest of these.
+pub const PIXEL_FORMATS: &[(&str, PixelFormat)] = &[
+    ("yuv420p", PixelFormat::I420),
+    ("yuvj420p", PixelFormat::I420),
+    ("nv12", PixelFormat::Nv12),
+    ("nv21", PixelFormat::Nv21),
+    ("p010le", PixelFormat::P010),
+    ("rgb24", PixelFormat::Rgb),
+    ("gray", PixelFormat::Gray),
+    ("gray16le", PixelFormat::Gray16),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FrameNote {
+    pub layout: Layout,
+    /// Microseconds, if the container has a time for it.
+    pub pts: Option<i64>,
+    /// The length that the container claims.
+    pub duration: Option<Duration>,
+    /// The time from one frame to the next at the nominal rate.
+    pub period: Option<Duration>,
+}
+
+#[derive(Default)]
+pub struct Log {
+    duration: Option<Duration>,
+    period: Option<Duration>,
+    pending: Option<FrameNote>,
+    /// The first complaint, which is the cause; later ones follow from it.
+    pub fault: Option<String>,
+}
+
+impl Log {
+    /// Takes one line, and returns a frame's note if the line completes it.
+    pub fn read(&mut self, line: &str) -> Option<FrameNote> {
+        let (speaker, level, text) = split(line);
+        match level {
+            // The raw output has no times, so it does not matter that ffmpeg finds them out of order.
+            Some("error") if text.contains("monotonically") => {}
+            Some("error" | "fatal" | "panic") => _ = self.fault.get_or_insert_with(|| text.into()),
+            Some("warning") if text.contains("corrupt") => _ = self.fault.get_or_insert_with(|| text.into()),
+            Some("info") if speaker.is_none() => {
+                self.duration = self.duration.or_else(|| clock_time(text.strip_prefix("  Duration: ")?));
+            }
+            // A decoder thread's complaint can land in the middle of a line, and take its tag away.
+            _ if level.is_none() || speaker.is_some_and(|speaker| speaker.contains("showinfo")) => {
+                return self.read_showinfo(text);
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn read_showinfo(&mut self, text: &str) -> Option<FrameNote> {
+        let field = |key: &str| text.split_once(key).and_then(|(_, rest)| rest.split_whitespace().next());
+        if text.starts_with("config in") {
+            let (frames, seconds) = field("frame_rate:")?.split_once('/')?;
+            self.period =
+                Duration::try_from_secs_f64(seconds.parse::<f64>().ok()? / frames.parse::<f64>().ok()?).ok();
+        }
+        if let Some(name) = field(" fmt:") {
+            let (_, format) = PIXEL_FORMATS.iter().find(|(known, _)| *known == name)?;
+            let (width, height) = field(" s:")?.split_once('x')?;
+            // Untagged video is BT.601 to ffmpeg, so a frame scores like the PNG that ffmpeg makes of it.
+            let range = if name == "yuvj420p" { Range::Full } else { Range::Limited };
+            let layout = Layout::tight(*format, (width.parse().ok()?, height.parse().ok()?));
+            self.pending = Some(FrameNote {
+                layout: Layout { color: ColorSpace::new(Matrix::Bt601, range), ..layout },
+                pts: field(" pts:").and_then(|pts| pts.parse().ok()),
+                duration: self.duration,
+                period: self.period,
+            });
+        }
+        let color = &mut self.pending.as_mut()?.layout.color;
+        if text.contains("color_range:pc") {
+            color.range = Range::Full;
+        }
+        if text.contains("color_space:bt709") || text.contains("color_space:smpte240m") {
+            color.matrix = Matrix::Bt709;
+        } else if text.contains("color_space:bt2020") {
+            color.matrix = Matrix::Bt2020;
+        }
+        if text.contains("color_trc:smpte2084") {
+            color.transfer = Transfer::Pq;
+        } else if text.contains("color_trc:arib-std-b67") {
+            color.transfer = Transfer::Hlg;
+        }
+        self.pending.take_if(|_| text.contains("color_trc:"))
+    }
+}
+
+/// The speaker, level and text of "[h264 @ 0x1] [error] text". Only tags up to the level count, since the
+/// text may quote the file's name or metadata.
+fn split(line: &str) -> (Option<&str>, Option<&str>, &str) {
+    let (mut speaker, mut text) = (None, line);
+    while let Some((tag, rest)) = text.strip_prefix('[').and_then(|tagged| tagged.split_once("] ")) {
+        if !tag.contains(" @ ") {
+            return (speaker, Some(tag), rest.trim_end());
+        }
+        (speaker, text) = (Some(tag), rest);
+    }
+    (speaker, None, text)
+}
+
+/// From "00:01:02.50, start: …".
+fn clock_time(text: &str) -> Option<Duration> {
+    let mut parts = text.split(',').next()?.split(':');
+    let seconds = parts.try_fold(0.0, |sum, part| Some(sum * 60.0 + part.parse::<f64>().ok()?))?;
+    Duration::try_from_secs_f64(seconds).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn notes(log: &mut Log, text: &str) -> Vec<FrameNote> {
+        text.lines().filter_map(|line| log.read(line)).collect()
+    }
+
+    #[test]
+    fn a_frame_is_read_in_the_layout_of_newer_releases() {
+        let notes = notes(
+            &mut Log::default(),
+            "[info]   Duration: 01:00:02.50, start: 0.000000, bitrate: 578 kb/s\n\
+             [Parsed_showinfo_2 @ 0x1] [info] config in time_base: 1/1000000, frame_rate: 25/1\n\
+             [Parsed_showinfo_2 @ 0x1] [info] n:   7 pts:3600040000 pts_time:3600.04 duration:  40000 \
+             duration_time:0.04    fmt:p010le cl:left sar:1/1 s:3840x2160 i:P iskey:0 type:B \n\
+             [Parsed_showinfo_2 @ 0x1] [info] color_range:tv color_space:bt2020nc color_primaries:bt2020 \
+             color_trc:arib-std-b67",
+        );
+        let color = ColorSpace::new(Matrix::Bt2020, Range::Limited).with_transfer(Transfer::Hlg);
+        let expected = FrameNote {
+            layout: Layout { color, ..Layout::tight(PixelFormat::P010, (3840, 2160)) },
+            pts: Some(3_600_040_000),
+            duration: Some(Duration::from_millis(3_602_500)),
+            period: Some(Duration::from_millis(40)),
+        };
+        assert_eq!(notes, [expected]);
+    }
+
+    #[test]
+    fn a_complaint_in_the_middle_of_a_line_loses_no_frame() {
+        let notes = notes(
+            &mut Log::default(),
+            "[Parsed_showinfo_2 @ 0x1] [info] n: 0 pts: 0 fmt:yuv420p sar:0/1 s:64x48 i:P type:I bad block\n\
+             [Parsed_showinfo_2 @ 0x1] [info] color_range:pcbad block\n\
+             [Parsed_showinfo_2 @ 0x1] [info]  color_space:bt709 color_primaries:bt709 color_trc:bt709",
+        );
+        let colors: Vec<_> = notes.iter().map(|note| note.layout.color).collect();
+        assert_eq!(colors, [ColorSpace::new(Matrix::Bt709, Range::Full)]);
+    }
+
+    #[test]
+    fn a_title_that_looks_like_the_log_stays_a_title() {
+        let mut log = Log::default();
+        let notes = notes(
+            &mut log,
+            "[info]     title : [Parsed_showinfo_2 @ 0x1] [info] n: 0 pts: 0 fmt:gray s:1x1 color_trc:x\n\
+             [info]     title : [h264 @ 0x1] [error] broken",
+        );
+        assert_eq!((notes, log.fault), (vec![], None));
+    }
+}

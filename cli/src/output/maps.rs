@@ -1,0 +1,102 @@
+//! An own model's dense output as one PNG for each frame.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use framescore::{Layout, ModelInfo, Post};
+use image::ExtendedColorType;
+
+use super::{Place, file, shape};
+use crate::args::WrongCall;
+
+pub struct Maps {
+    folder: PathBuf,
+    size: (u32, u32),
+    /// How far apart a pixel's red, green and blue are; `None` for grey.
+    colour_step: Option<usize>,
+    /// Class numbers are written as they are, and anything else from 0 to 1.
+    classes: bool,
+    /// Inputs from different folders can have the same name.
+    stems: HashSet<String>,
+    current: Option<(Arc<Path>, String)>,
+}
+
+impl Maps {
+    pub fn new(folder: &Path, model: &ModelInfo) -> Result<Self> {
+        let settings = model.settings.clone().unwrap_or_default();
+        let mut dims = &model.shape[..];
+        while let [1, rest @ ..] = dims
+            && rest.len() >= 2
+        {
+            dims = rest;
+        }
+        let (height, width, colour_step) = match (dims, settings.layout) {
+            (&[height, width], _) | (&[height, width, 1], _) => (height, width, None),
+            (&[height, width, 3], Some(Layout::Nhwc)) => (height, width, Some(1)),
+            (&[3, height, width], _) => (height, width, Some(height * width)),
+            _ => (0, 0, None),
+        };
+        if height < 2 {
+            let shape = shape(&model.shape);
+            let message = format!(
+                "--maps needs an output that is a picture of one or three channels, but it is {shape}; \
+                 for a map of classes, give --post argmax"
+            );
+            return Err(WrongCall(message).into());
+        }
+        file::create_folder(folder)?;
+        Ok(Self {
+            folder: folder.to_owned(),
+            size: (width as u32, height as u32),
+            colour_step,
+            classes: settings.post == Some(Post::Argmax),
+            stems: HashSet::new(),
+            current: None,
+        })
+    }
+
+    pub fn save(&mut self, place: &Place, values: &[f32]) -> Result<PathBuf> {
+        let stem = self.stem(&place.source);
+        let name = match place.time {
+            Some(_) => format!("{stem}-{:06}.map.png", place.frame),
+            None => format!("{stem}.map.png"),
+        };
+        let path = self.folder.join(name);
+        if self.classes && values.iter().any(|&class| class > 255.0) {
+            let levels: Vec<u8> = values.iter().flat_map(|&class| (class as u16).to_ne_bytes()).collect();
+            file::write_png(&path, self.size, ExtendedColorType::L16, &levels)?;
+            return Ok(path);
+        }
+        if !self.classes && values.iter().any(|value| !(-0.01..=1.01).contains(value)) {
+            log::warn!(
+                "values outside 0 to 1 are clipped in the maps; --post minmax spreads them over that range"
+            );
+        }
+        let level = |value: f32| (if self.classes { value } else { value * 255.0 }).round() as u8;
+        let levels: Vec<u8> = match self.colour_step {
+            None | Some(1) => values.iter().copied().map(level).collect(),
+            Some(step) => (0..values.len()).map(|i| level(values[i % 3 * step + i / 3])).collect(),
+        };
+        let color = if self.colour_step.is_some() { ExtendedColorType::Rgb8 } else { ExtendedColorType::L8 };
+        file::write_png(&path, self.size, color, &levels)?;
+        Ok(path)
+    }
+
+    fn stem(&mut self, source: &Arc<Path>) -> String {
+        if let Some((_, stem)) = self.current.as_ref().filter(|(current, _)| Arc::ptr_eq(current, source)) {
+            return stem.clone();
+        }
+        let own = source.file_stem().filter(|_| **source != *crate::input::STDIN).unwrap_or("stdin".as_ref());
+        let mut stem = own.to_string_lossy().into_owned();
+        for copy in 2.. {
+            if self.stems.insert(stem.to_lowercase()) {
+                break;
+            }
+            stem = format!("{}~{copy}", own.display());
+        }
+        self.current = Some((source.clone(), stem.clone()));
+        stem
+    }
+}
