@@ -69,9 +69,14 @@ impl Ledger {
 #[allow(unsafe_code)]
 pub(crate) fn release_to_system() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: thread-safe, and touches only free memory.
+    // SAFETY: each block is freed once and never used, and `malloc_trim` touches only free memory.
     unsafe {
+        // Off the main thread, glibc trims holes but not the free end of a heap, which can be 64 MB. Taking
+        // that end in untouched blocks and holding only the last turns it into a hole.
+        let [blocks @ .., last] = std::hint::black_box([(); 64].map(|()| libc::malloc(1 << 20)));
+        blocks.into_iter().for_each(|block| libc::free(block));
         libc::malloc_trim(0);
+        libc::free(last);
     }
     #[cfg(target_vendor = "apple")]
     {

@@ -1,10 +1,12 @@
 //! Pictures and small ONNX models for tests and benchmarks, made from formulas so that none need be stored.
 
+pub mod arbitrary;
 pub mod models;
 pub mod onnx;
 mod picture;
 mod process;
 mod raw;
+pub mod workloads;
 
 pub use picture::Picture;
 pub use process::{peak_resident_bytes, resident_bytes, thread_count};

@@ -52,7 +52,11 @@ impl Intake {
         // Of three slots, at most one waits and one is being scored.
         let mut slot = self.free.take().ok_or_else(|| Error::Internal("no slot is free".into()))?;
         shared.counters.admitted();
-        if let Err(cause) = guard(|| Ok(self.sampler.sample(frame, &mut slot))) {
+        let sampled = guard(|| {
+            self.sampler.sample(frame, &mut slot);
+            Ok(())
+        });
+        if let Err(cause) = sampled {
             self.free.give_back(slot);
             shared.counters.finished(&Err(cause.clone()));
             return Err(cause);

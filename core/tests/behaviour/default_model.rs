@@ -1,0 +1,94 @@
+//! What the default model's scores promise. `training/` measures how well they follow people's ratings.
+
+use framescore::{ColorSpace, Defect, Matrix, Options, PixelFormat, Range, Score, Scorer};
+use framescore_testkit::{Picture, RawFrame};
+
+use crate::assert_close;
+
+fn scorer() -> Scorer {
+    Scorer::open(&Options::default()).unwrap()
+}
+
+fn numbers(score: &Score) -> Vec<f32> {
+    score.quality.into_iter().chain(score.defects.unwrap().iter().map(|(_, level)| level)).collect()
+}
+
+#[test]
+fn the_same_picture_scores_alike_in_any_colour_format() {
+    let mut scorer = scorer();
+    let colour = Picture::screen(540, 960, 1);
+    let grey = Picture::from_fn(540, 960, |x, y| [colour.at(x, y)[1]; 3]);
+    for picture in [&colour, &grey] {
+        let expected = numbers(&scorer.score(&picture.frame()).unwrap());
+        let is_grey =
+            |format| matches!(format, PixelFormat::Gray | PixelFormat::Gray16 | PixelFormat::GrayF32);
+        for &format in PixelFormat::ALL.iter().filter(|&&format| is_grey(format) == (picture == &grey)) {
+            for color in [ColorSpace::default(), ColorSpace::new(Matrix::Bt601, Range::Full)] {
+                let score = scorer.score(&RawFrame::with(picture, format, color, 0).frame()).unwrap();
+                assert_close(&numbers(&score), &expected, 0.03);
+            }
+        }
+    }
+}
+
+#[test]
+fn blur_lowers_quality_and_is_named() {
+    let (mut scorer, picture) = (scorer(), Picture::screen(540, 960, 2));
+    let [sharp, blurred] =
+        [&picture, &picture.blurred(3)].map(|picture| scorer.score(&picture.frame()).unwrap());
+    assert!(sharp.quality.unwrap() > blurred.quality.unwrap() + 0.2, "{sharp:?} {blurred:?}");
+    assert_eq!([sharp.main_defect(), blurred.main_defect()], [None, Some(Defect::Blur)]);
+    assert!(sharp.values.is_empty() && scorer.info().model.version.is_some());
+}
+
+#[test]
+fn black_bars_do_not_change_the_verdict() {
+    let (mut scorer, sharp) = (scorer(), Picture::screen(640, 480, 3));
+    for picture in [sharp.blurred(2), sharp] {
+        let boxed = Picture::from_fn(640, 1200, |x, y| {
+            if (360..840).contains(&y) { picture.at(x, y - 360) } else { [0; 3] }
+        });
+        let expected = numbers(&scorer.score(&picture.frame()).unwrap());
+        assert_close(&numbers(&scorer.score(&boxed.frame()).unwrap()), &expected, 0.06);
+    }
+}
+
+#[test]
+fn a_flat_frame_is_blank_even_with_noise_but_a_page_with_one_word_is_not() {
+    let (mut scorer, grain) = (scorer(), Picture::noise(540, 960, 4));
+    for colour in [[0, 0, 0], [245, 245, 245], [10, 90, 200]] {
+        let flat = Picture::from_fn(540, 960, |x, y| colour.map(|level| level + grain.at(x, y)[0] % 9));
+        let score = scorer.score(&flat.frame()).unwrap();
+        assert_eq!((score.flags.blank, score.quality), (true, Some(0.0)));
+    }
+    let inked = |x: usize, y: usize| (200..260).contains(&x) && (400..416).contains(&y) && x % 7 < 2;
+    let page = Picture::from_fn(540, 960, |x, y| if inked(x, y) { [40; 3] } else { [255; 3] });
+    assert!(!scorer.score(&page.frame()).unwrap().flags.blank);
+}
+
+#[test]
+fn patches_find_the_only_detail_on_a_bare_page() {
+    let grain = Picture::noise(1080, 2400, 5);
+    let busy = |x: usize, y: usize| (700..900).contains(&x) && (1800..2000).contains(&y);
+    let page =
+        Picture::from_fn(1080, 2400, |x, y| if busy(x, y) { [grain.at(x, y)[0]; 3] } else { [255; 3] });
+    let view = scorer().preview(&page.frame()).unwrap();
+    let first_patch = (0..64 * 64).map(|i| view.rgb[3 * (i / 64 * view.width as usize + 224 + i % 64)]);
+    assert!(first_patch.filter(|&level| level < 255).count() > 64 * 64 / 2);
+}
+
+#[test]
+fn change_is_the_mean_difference_and_a_repeated_frame_skips_the_model() {
+    let mut scorer = scorer();
+    let scores =
+        [100, 151, 151].map(|level| scorer.score(&Picture::flat(64, 64, [level; 3]).frame()).unwrap());
+    assert_eq!(scores.each_ref().map(|score| score.change), [None, Some(0.2), Some(0.0)]);
+    assert_eq!(
+        scores.each_ref().map(|score| (score.sequence, score.flags.unchanged)),
+        [(0, false), (1, false), (2, true)]
+    );
+    assert_eq!(scores[1].defects, scores[2].defects);
+    assert_eq!((scorer.stats().scored, scorer.stats().inferences), (3, 2));
+    scorer.restart();
+    assert_eq!(scorer.score(&Picture::flat(64, 64, [151; 3]).frame()).unwrap().change, None);
+}

@@ -1,0 +1,91 @@
+//! Seeded arbitrary frames. `fuzz/` does the same without end, under AddressSanitizer.
+
+use fastrand::Rng;
+use framescore::{ColorSpace, Fit, Options, PixelFormat, Rect, Resize, Rotation, Scorer, packed_settings};
+use framescore_testkit::{Picture, RawFrame, arbitrary, models};
+
+use crate::{assert_close, levels, mirror_scorer};
+
+#[test]
+fn any_frame_is_refused_or_sampled_without_a_panic() {
+    let mut scorers = vec![Scorer::open(&Options::default()).unwrap()];
+    for (fit, resize) in [
+        (Fit::Stretch, Resize::Antialias),
+        (Fit::Crop, Resize::Bilinear),
+        (Fit::Letterbox, Resize::Antialias),
+    ] {
+        scorers.push(mirror_scorer(19, 9, |settings| {
+            (settings.fit, settings.resize) = (Some(fit), Some(resize))
+        }));
+    }
+    let (bytes, mut rng) = (Picture::noise(512, 512, 1).rgb, Rng::with_seed(1));
+    let mut sampled = 0;
+    for case in 0..600 {
+        let choices: Vec<u8> = (0..64).map(|_| rng.u8(..)).collect();
+        sampled += usize::from(arbitrary::sample(&choices, &bytes, &mut scorers[case % 4]));
+    }
+    assert!((150..550).contains(&sampled), "both outcomes should be common, but {sampled} were sampled");
+}
+
+/// A triangle filter from its definition, as a matrix from `source` pixels to `target`.
+fn filter(source: usize, target: usize, resize: Resize) -> Vec<Vec<f64>> {
+    let scale = source as f64 / target as f64;
+    let radius = if resize == Resize::Antialias { scale.max(1.0) } else { 1.0 };
+    let row = |i: usize| {
+        let weights = (0..source)
+            .map(move |x| (1.0 - (x as f64 + 0.5 - (i as f64 + 0.5) * scale).abs() / radius).max(0.0));
+        weights.clone().map(|weight| weight / weights.clone().sum::<f64>()).collect()
+    };
+    (0..target).map(row).collect()
+}
+
+#[test]
+fn any_crop_turn_and_size_matches_the_filter_by_its_definition() {
+    for seed in 0..40 {
+        let mut rng = Rng::with_seed(seed);
+        let (width, height, resize) =
+            (rng.usize(4..24), rng.usize(4..24), [Resize::Antialias, Resize::Bilinear][seed as usize % 2]);
+        let stored = Picture::noise(rng.usize(1..90), rng.usize(1..90), seed);
+        let (x, y) = (rng.usize(..stored.width), rng.usize(..stored.height));
+        let (across, down) = (rng.usize(1..=stored.width - x), rng.usize(1..=stored.height - y));
+        let (quarters, mirror) = (rng.usize(..4), rng.bool());
+        let upright = stored.crop(x, y, across, down).turned(quarters);
+        let upright = if mirror { upright.mirrored() } else { upright };
+
+        let (columns, rows) = (filter(upright.width, width, resize), filter(upright.height, height, resize));
+        let value = |channel: usize, x: usize, y: usize| {
+            let along = |v| {
+                (0..upright.width).map(|u| columns[x][u] * f64::from(upright.at(u, v)[channel])).sum::<f64>()
+            };
+            (0..upright.height).filter(|&v| rows[y][v] > 0.0).map(|v| rows[y][v] * along(v)).sum::<f64>()
+                as f32
+        };
+        let expected: Vec<f32> = (0..3 * width * height)
+            .map(|i| value(i / (width * height), i % width, i / width % height))
+            .collect();
+
+        let format = [PixelFormat::Rgb, PixelFormat::Rgba, PixelFormat::Bgra][rng.usize(..3)];
+        let raw = RawFrame::with(&stored, format, ColorSpace::default(), rng.usize(..9));
+        let crop = Rect { x: x as u32, y: y as u32, width: across as u32, height: down as u32 };
+        let frame = raw.frame().with_crop(crop).unwrap().with_mirror(mirror);
+        let frame = frame.with_rotation(Rotation::from_degrees(90 * quarters as i32).unwrap());
+        assert_close(
+            &levels(&mut mirror_scorer(width, height, |s| s.resize = Some(resize)), &frame),
+            &expected,
+            1.6,
+        );
+    }
+}
+
+#[test]
+fn damaged_bytes_never_panic_the_metadata_reader() {
+    let packed = framescore::pack(&models::options(models::mean(4), |_| {}), None).unwrap().0;
+    let mut rng = Rng::with_seed(2);
+    let refused = (0..2000).filter(|_| {
+        let mut damaged = packed[..rng.usize(packed.len() - 3..=packed.len())].to_vec();
+        let at = rng.usize(..damaged.len());
+        damaged[at] = rng.u8(..);
+        packed_settings(&damaged).is_err()
+    });
+    assert!((1000..2000).contains(&refused.count()));
+}

@@ -1,0 +1,136 @@
+//! Summaries, intervals and best frames, from recordings whose stretches are known.
+
+use std::time::Duration;
+
+use framescore::{IntervalKind, Moment, Options, Scorer, Summary};
+use framescore_testkit::{Picture, models};
+
+fn ms(millis: u64) -> Duration {
+    Duration::from_millis(millis)
+}
+
+/// Shows each picture for its number of milliseconds.
+fn record<'a>(scorer: &mut Scorer, shots: impl IntoIterator<Item = (&'a Picture, u64)>) -> Summary {
+    let mut now = Duration::ZERO;
+    for (picture, millis) in shots {
+        scorer.score(&picture.frame().with_timestamp(now)).unwrap();
+        now += ms(millis);
+    }
+    scorer.end_at(now);
+    scorer.summary()
+}
+
+fn stretches(summary: &Summary) -> Vec<(IntervalKind, u128, u128)> {
+    summary
+        .intervals
+        .iter()
+        .map(|interval| (interval.kind, interval.start.as_millis(), interval.end.as_millis()))
+        .collect()
+}
+
+/// A scorer whose quality is the frame's brightness.
+fn brightness() -> Scorer {
+    Scorer::open(&models::options(models::mean(28), |_| {})).unwrap()
+}
+
+fn grey(level: u8) -> Picture {
+    Picture::flat(28, 28, [level; 3])
+}
+
+#[test]
+fn black_blank_still_and_poor_stretches_are_found_exactly() {
+    let [a, b] = [1, 2].map(|seed| Picture::screen(360, 640, seed));
+    let (soft_a, soft_b, white) = (a.blurred(4), b.blurred(4), Picture::flat(360, 640, [255; 3]));
+    let protected =
+        Picture::from_fn(360, 640, |x, y| if (30..600).contains(&y) { [0; 3] } else { a.at(x, y) });
+    let shots = [
+        (&a, 300),
+        (&protected, 1500),
+        (&b, 300),
+        (&white, 600),
+        (&a, 700),
+        (&a, 800),
+        (&soft_b, 400),
+        (&soft_a, 400),
+        (&b, 500),
+    ];
+    let mut scorer = Scorer::open(&Options::default()).unwrap();
+    let summary = record(&mut scorer, shots);
+    use IntervalKind::*;
+    assert_eq!(
+        stretches(&summary),
+        [(Black, 300, 1800), (Blank, 2100, 2700), (Still, 2700, 4200), (Poor, 4200, 5000)]
+    );
+    assert_eq!((summary.frames, summary.duration, summary.defects.blur), (9, ms(5500), ms(800)));
+
+    let moments: Vec<_> = std::iter::from_fn(|| scorer.next_moment()).collect();
+    let expected = summary
+        .intervals
+        .iter()
+        .flat_map(|&i| [Moment::IntervalStarted { kind: i.kind, start: i.start }, Moment::IntervalEnded(i)]);
+    assert_eq!(moments, expected.collect::<Vec<_>>());
+}
+
+#[test]
+fn intervals_do_not_chatter() {
+    // 0.4 is 102. Quality wavers around it, and one good frame interrupts.
+    let levels = [200, 90, 200, 95, 108, 96, 110, 90, 250, 90, 108, 95, 200, 220, 200].map(grey);
+    let summary = record(&mut brightness(), levels.iter().map(|picture| (picture, 100)));
+    assert_eq!(stretches(&summary), [(IntervalKind::Poor, 300, 1200)]);
+}
+
+#[test]
+fn percentiles_are_weighted_by_time() {
+    let (dim, bright) = (grey(51), grey(204));
+    let quality =
+        record(&mut brightness(), [(&dim, 50), (&dim, 50), (&dim, 100), (&bright, 800)]).quality.unwrap();
+    let found = [quality.min, quality.p10, quality.p50, quality.p90, quality.max, quality.mean];
+    crate::assert_close(&found, &[0.2, 0.2, 0.8, 0.8, 0.8, 0.68], 0.005);
+}
+
+#[test]
+fn past_256_intervals_they_merge_and_none_is_lost() {
+    let (black, bright) = (grey(0), grey(200));
+    let summary = record(&mut brightness(), [(&black, 500), (&bright, 500)].repeat(700));
+    assert_eq!(summary.intervals.len(), 256);
+    assert_eq!(summary.intervals.iter().map(|interval| interval.parts).sum::<u32>(), 700);
+    assert_eq!(summary.intervals.iter().map(|interval| interval.covered).sum::<Duration>(), ms(700 * 500));
+    assert!(summary.intervals.iter().all(|interval| interval.longest == ms(500) && interval.parts <= 4));
+}
+
+#[test]
+fn time_that_runs_backwards_starts_afresh() {
+    let (mut scorer, black) = (brightness(), grey(0));
+    for millis in [5000, 5600, 100, 700] {
+        scorer.score(&black.frame().with_timestamp(ms(millis))).unwrap();
+    }
+    let summary = scorer.summary();
+    assert_eq!(stretches(&summary), [(IntervalKind::Black, 100, 700), (IntervalKind::Black, 5000, 5600)]);
+    assert_eq!(summary.duration, ms(1200));
+}
+
+#[test]
+fn best_frames_are_settled_sharp_and_distinct_and_come_with_their_pictures() {
+    let [a, b, c] = [1, 2, 3].map(|seed| Picture::screen(360, 640, seed));
+    let (fade, soft, black) =
+        ([0.25, 0.5, 0.75].map(|share| a.faded(&b, share)), c.blurred(4), Picture::flat(360, 640, [0; 3]));
+    let shots = [
+        (&a, 600),
+        (&fade[0], 60),
+        (&fade[1], 60),
+        (&fade[2], 60),
+        (&b, 600),
+        (&soft, 900),
+        (&black, 900),
+        (&a, 600),
+    ];
+    let mut scorer = Scorer::open(&Options::default().best_frames(5).thumbnails(90, 90)).unwrap();
+    let mut best: Vec<u64> = record(&mut scorer, shots).best.iter().map(|frame| frame.sequence).collect();
+    best.sort_unstable();
+    assert!(best == [0, 4] || best == [4, 7], "{best:?}");
+    for sequence in best {
+        let (picture, thumbnail) = (shots[sequence as usize].0, scorer.thumbnail(sequence).unwrap());
+        assert_eq!((thumbnail.width, thumbnail.height), (51, 90));
+        assert!(thumbnail == picture.frame().to_thumbnail(90, 90).unwrap());
+    }
+}

@@ -1,0 +1,111 @@
+//! Memory and threads stay flat. These are short runs of what `cargo xtask bench memory` does at length.
+//!
+//! They measure the whole process, so they run one after another in a single test.
+
+#![cfg(target_os = "linux")]
+#![allow(unsafe_code)]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use framescore::{Fit, Options, PixelFormat, Resize, Rotation, Stream};
+use framescore_testkit::workloads::{self, Workload};
+use framescore_testkit::{Picture, RawFrame, models, resident_bytes};
+
+const MIB: i64 = 1 << 20;
+/// Under emulation everything is some fifty times slower.
+const SCALE: usize = if cfg!(target_arch = "aarch64") { 10 } else { 1 };
+
+thread_local!(static ALLOCATIONS: Cell<u64> = const { Cell::new(0) });
+
+struct Counting;
+
+// SAFETY: it only counts, and leaves the work to the system's allocator.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller's promises are passed on.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: the caller's promises are passed on.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+#[test]
+fn memory_stays_flat() {
+    submit_never_allocates_whatever_the_frame();
+    the_first_three_workloads_do_not_grow();
+    closing_returns_what_opening_took();
+    the_reported_figure_is_close_to_resident_memory();
+    memory_follows_the_largest_of_many_models();
+}
+
+fn submit_never_allocates_whatever_the_frame() {
+    let pictures =
+        [(640, 360), (1, 1), (16_384, 3), (3, 16_384), (223, 1001)].map(|(w, h)| Picture::noise(w, h, 1));
+    let frames: Vec<_> = pictures
+        .iter()
+        .flat_map(|p| PixelFormat::ALL.iter().map(|&format| RawFrame::new(p, format)))
+        .collect();
+    let own = |side, fit, resize| {
+        models::options(models::mean(side), |s| (s.fit, s.resize) = (Some(fit), Some(resize)))
+    };
+    for options in [
+        Options::default().thumbnails(100, 60).max_fps(0.01),
+        own(2, Fit::Stretch, Resize::Antialias),
+        own(50, Fit::Stretch, Resize::Antialias),
+        own(50, Fit::Letterbox, Resize::Antialias),
+        own(50, Fit::Crop, Resize::Bilinear),
+    ] {
+        let stream = Stream::open(&options).unwrap();
+        for (raw, rotation) in
+            frames.iter().flat_map(|raw| [(raw, Rotation::None), (raw, Rotation::Clockwise90)])
+        {
+            let (frame, before) = (raw.frame().with_rotation(rotation), ALLOCATIONS.get());
+            stream.submit(&frame).unwrap();
+            assert_eq!(ALLOCATIONS.get(), before, "{frame:?} with {options:?}");
+        }
+    }
+}
+
+fn the_first_three_workloads_do_not_grow() {
+    for workload in Workload::ALL {
+        let growth = workload.run(3000 / SCALE);
+        assert!(growth.bytes <= MIB && growth.threads == 0, "{workload:?}: {growth:?}");
+    }
+}
+
+fn closing_returns_what_opening_took() {
+    let cycles = workloads::cycles(if SCALE == 1 { 1100 } else { 600 }, 8);
+    assert!(cycles.growth_after_five <= 2 * MIB && cycles.least_returned >= 0.9, "{cycles:?}");
+}
+
+fn the_reported_figure_is_close_to_resident_memory() {
+    for model in [models::classifier(4, [3, 700, 700]), models::dense(256, [3, 64, 2])] {
+        let options = models::options(model, |_| {});
+        drop(Stream::open(&options).unwrap());
+        let before = resident_bytes();
+        let stream = Stream::open(&options).unwrap();
+        let ratio = (resident_bytes() - before) as f64 / stream.memory().total() as f64;
+        assert!((0.75..1.25).contains(&ratio), "resident memory is {ratio:.2} times {:?}", stream.memory());
+    }
+}
+
+fn memory_follows_the_largest_of_many_models() {
+    let picture = Picture::noise(8, 8, 1);
+    let with = |width: i64| {
+        let options = models::options(models::dense(4, [3, width, width]), |_| {});
+        let mut scorer = framescore::Scorer::open(&options).unwrap();
+        scorer.score(&picture.frame()).unwrap();
+        resident_bytes() as i64
+    };
+    let alone = with(300);
+    (3..300).step_by(5 * SCALE).for_each(|width| _ = with(width));
+    assert!(with(300) - alone <= 2 * MIB);
+}

@@ -1,0 +1,106 @@
+//! What can only be seen from outside a process: how it finds the runtime, idles and exits.
+
+#![cfg(target_os = "linux")]
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use framescore::{Options, Stream};
+use framescore_testkit::{Picture, models};
+
+/// Runs [`child`] in a new process, and returns what it printed.
+fn run_child(act: &str, environment: &[(&str, &Path)]) -> String {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.args(["--exact", "child", "--nocapture"]).env("ACT", act);
+    if !environment.is_empty() {
+        command.env_remove("ORT_DYLIB_PATH").envs(environment.iter().copied());
+    }
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn idle_counters() -> Vec<String> {
+    let tasks = std::fs::read_dir("/proc/self/task").unwrap().map(|task| task.unwrap().path());
+    let statuses = tasks.map(|task| std::fs::read_to_string(task.join("status")).unwrap());
+    let scoring = statuses.filter(|status| status.starts_with("Name:\tframescore"));
+    let telling = |line: &&str| line.contains("ctxt_switches") || line.starts_with("State");
+    scoring.map(|status| status.lines().filter(telling).collect()).collect()
+}
+
+/// Acts out what a test below asks for. Run on its own, it checks that an idle stream never wakes.
+#[test]
+fn child() {
+    match std::env::var("ACT").as_deref() {
+        Ok("open") => println!(
+            "{}",
+            Stream::open(&Options::default()).map_or_else(|e| e.to_string(), |_| "opened".into())
+        ),
+        Ok("exit") => {
+            let streams = [Options::default(), models::options(models::slow(4, 1e10), |_| {})];
+            let streams = streams.map(|options| Stream::open(&options).unwrap());
+            for picture in (0..20).map(|seed| Picture::noise(64, 64, seed)) {
+                streams.iter().for_each(|stream| _ = stream.submit(&picture.frame()).unwrap());
+                std::thread::yield_now();
+            }
+            println!("leaving {} in flight", streams[1].stats().in_flight.min(1));
+            std::process::exit(0);
+        }
+        _ => {
+            let stream = Stream::open(&Options::default().max_fps(30.0).threads(2)).unwrap();
+            stream.submit(&Picture::flat(8, 8, [0; 3]).frame()).unwrap();
+            // The black interval's start is the last thing that the thread has to do.
+            let reader = stream.reader();
+            while !matches!(reader.next_event(), Some(framescore::Event::Moment(_))) {}
+            let quiet = (0..100).any(|_| {
+                let before = idle_counters();
+                std::thread::sleep(Duration::from_millis(300));
+                before.len() == 1 && before[0].contains("sleeping") && before == idle_counters()
+            });
+            assert!(quiet, "{:?}", idle_counters());
+        }
+    }
+}
+
+#[test]
+fn exiting_in_mid_inference_without_close_does_not_abort() {
+    (0..5).for_each(|_| assert!(run_child("exit", &[]).contains("leaving 1 in flight")));
+}
+
+#[test]
+fn a_missing_runtime_is_an_error_that_says_where_it_looked() {
+    let empty = tempfile::tempdir().unwrap();
+    let said = run_child("open", &[("XDG_CACHE_HOME", empty.path())]);
+    for place in ["beside the executable", empty.path().to_str().unwrap(), "the system", "ORT_DYLIB_PATH"] {
+        assert!(said.contains(place), "{said}");
+    }
+    let said = run_child("open", &[("ORT_DYLIB_PATH", &empty.path().join("gone.so"))]);
+    assert!(said.contains("gone.so does not exist"), "{said}");
+}
+
+#[test]
+fn an_apps_own_runtime_is_used_if_new_enough_and_refused_if_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let (source, library) = (folder.path().join("old.c"), folder.path().join("libonnxruntime.so"));
+    let old = r#"static const char *version(void) { return "1.17.1"; }
+        static void *base[] = {0, version};
+        void *OrtGetApiBase(void) { return base; }"#;
+    std::fs::write(&source, old).unwrap();
+    assert!(
+        Command::new("cc")
+            .args(["-shared", "-fPIC", "-o"])
+            .args([&library, &source])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let as_the_apps = [("XDG_CACHE_HOME", folder.path()), ("LD_LIBRARY_PATH", folder.path())];
+    let said = run_child("open", &as_the_apps);
+    assert!(said.contains("is version 1.17.1 but at least 1.24 is needed"), "{said}");
+
+    let real =
+        std::env::var_os("ORT_DYLIB_PATH").map(Into::into).or_else(framescore::cached_runtime_path).unwrap();
+    std::fs::copy(real, library).unwrap();
+    assert!(run_child("open", &as_the_apps).contains("opened"));
+}
