@@ -2,7 +2,9 @@
 
 mod android;
 mod apple;
+mod arm;
 mod bindings;
+mod gstreamer;
 mod kotlin;
 mod python;
 mod rust;
@@ -41,6 +43,11 @@ enum Task {
     Bench {
         #[arg(default_value = "speed")]
         what: Benchmark,
+    },
+    /// Fuzz frames and the metadata reader under AddressSanitizer
+    Fuzz {
+        #[arg(long, default_value_t = 120)]
+        seconds: u32,
     },
     /// Build the native library for this machine and generate its Kotlin and Swift into target/bindings
     Bindings,
@@ -81,6 +88,7 @@ fn main() -> Result<()> {
         Task::Bench { what: Benchmark::Memory } => rust::bench_memory(&sh),
         Task::Bench { what: Benchmark::Kotlin } => kotlin::bench(&sh),
         Task::Bench { what: Benchmark::Swift } => swift::bench(&sh),
+        Task::Fuzz { seconds } => rust::fuzz(&sh, seconds),
         Task::Bindings => bindings::generate(&sh),
         Task::Vectors => bindings::vectors(&sh),
         Task::Aar => android::aar(&sh),

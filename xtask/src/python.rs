@@ -1,16 +1,62 @@
-//! Placeholder.
+//! Training, the comparisons with Pillow, OpenCV and PyTorch, and the speed benchmark.
+//!
+//! They use the interpreter that `PYTHON` names, or else `python3`.
 
-use anyhow::{Result, bail};
-use xshell::Shell;
+use anyhow::{Context, Result};
+use xshell::{Shell, cmd};
 
-pub fn needs(_sh: &Shell) -> Result<()> {
-    bail!("not written yet")
+use crate::rust;
+
+fn python(sh: &Shell) -> String {
+    sh.var("PYTHON").unwrap_or_else(|_| "python3".into())
 }
 
-pub fn lint(_sh: &Shell) -> Result<()> {
-    bail!("not written yet")
+pub fn needs(sh: &Shell) -> Result<()> {
+    let python = python(sh);
+    let probe = "import importlib.util, sys; sys.exit(not all(map(importlib.util.find_spec, sys.argv[1:])))";
+    let found =
+        cmd!(sh, "{python} -c {probe} av cv2 mypy onnx onnxruntime pytest ruff timm torch").quiet().run();
+    found.ok().context(
+        "needs the packages of conformance/environment.yml; set PYTHON to an interpreter that has them",
+    )
 }
 
-pub fn bench_speed(_sh: &Shell) -> Result<()> {
-    bail!("not written yet")
+pub fn needs_real_data(sh: &Shell) -> Result<()> {
+    needs(sh)?;
+    rust::needs_real_data(sh)
+}
+
+pub fn test_training(sh: &Shell) -> Result<()> {
+    pytest(sh, "training")
+}
+
+pub fn test_conformance(sh: &Shell) -> Result<()> {
+    pytest(sh, "conformance")
+}
+
+fn pytest(sh: &Shell, folder: &str) -> Result<()> {
+    let (python, tool) = (python(sh), sh.current_dir().join("target/release/framescore"));
+    Ok(cmd!(sh, "{python} -m pytest -q -ra {folder}").env("FRAMESCORE", tool).run()?)
+}
+
+pub fn lint(sh: &Shell) -> Result<()> {
+    let python = python(sh);
+    for folder in ["training", "conformance", "bench"] {
+        let _inside = sh.push_dir(folder);
+        cmd!(sh, "{python} -m ruff check").run()?;
+        cmd!(sh, "{python} -m ruff format --check").run()?;
+        cmd!(sh, "{python} -m mypy").run()?;
+    }
+    Ok(())
+}
+
+pub fn bench_speed(sh: &Shell) -> Result<()> {
+    needs(sh)?;
+    rust::needs_ffmpeg(sh)?;
+    rust::runtime(sh)?;
+    cmd!(sh, "cargo build --release --package framescore-bench --bin speed").run()?;
+    let real = rust::needs_real_data(sh).is_ok();
+    let pictures = if real { &["../shared/data/screens", "../shared/data/photos"][..] } else { &["samples"] };
+    let python = python(sh);
+    Ok(cmd!(sh, "{python} bench/speed.py target/release target/bench {pictures...}").run()?)
 }

@@ -1,20 +1,61 @@
-//! Placeholder.
+//! The core and the command line.
 
-use anyhow::{Result, bail};
-use xshell::Shell;
+use anyhow::{Result, ensure};
+use xshell::{Shell, cmd};
 
-pub fn test(_sh: &Shell) -> Result<()> {
-    bail!("not written yet")
+use crate::tools;
+
+/// Builds `target/release/framescore`, and has it fetch ONNX Runtime if this machine has none.
+pub fn runtime(sh: &Shell) -> Result<()> {
+    Ok(cmd!(sh, "cargo run --release --package framescore-cli -- runtime").run()?)
 }
 
-pub fn lint(_sh: &Shell) -> Result<()> {
-    bail!("not written yet")
+pub fn test(sh: &Shell) -> Result<()> {
+    // The core is tested with overflow checks on.
+    cmd!(sh, "cargo test --package framescore").run()?;
+    Ok(cmd!(sh, "cargo test --release --package framescore-cli").run()?)
 }
 
-pub fn bench_memory(_sh: &Shell) -> Result<()> {
-    bail!("not written yet")
+pub fn needs_ffmpeg(sh: &Shell) -> Result<()> {
+    tools::program(sh, "ffmpeg", "install it with your package manager")
 }
 
-pub fn runtime(_sh: &Shell) -> Result<()> {
-    Ok(())
+pub fn test_video(sh: &Shell) -> Result<()> {
+    Ok(cmd!(sh, "cargo test --release --package framescore-cli -- --ignored video::").run()?)
+}
+
+pub fn needs_real_data(sh: &Shell) -> Result<()> {
+    ensure!(sh.path_exists("../shared/data"), "needs the real pictures and clips in ../shared/data");
+    needs_ffmpeg(sh)
+}
+
+pub fn test_real_data(sh: &Shell) -> Result<()> {
+    Ok(cmd!(sh, "cargo test --release --package framescore-cli -- --ignored shared::").run()?)
+}
+
+/// The GStreamer element has a lint of its own, because it needs headers that most machines lack.
+pub fn lint(sh: &Shell) -> Result<()> {
+    cmd!(sh, "cargo fmt --all --check").run()?;
+    cmd!(sh, "cargo fmt --manifest-path fuzz/Cargo.toml --check").run()?;
+    cmd!(
+        sh,
+        "cargo clippy --profile tool --workspace --exclude gst-plugin-framescore --all-targets -- -D warnings"
+    )
+    .run()?;
+    // Without default features, so that libFuzzer itself is not compiled.
+    Ok(cmd!(sh, "cargo clippy --manifest-path fuzz/Cargo.toml --no-default-features --target-dir target -- -D warnings").run()?)
+}
+
+pub fn bench_memory(sh: &Shell) -> Result<()> {
+    runtime(sh)?;
+    cmd!(sh, "cargo run --release --package framescore-bench --bin memory -- target/release/framescore")
+        .run()?;
+    Ok(cmd!(sh, "target/release/framescore soak").run()?)
+}
+
+pub fn fuzz(sh: &Shell, seconds: u32) -> Result<()> {
+    tools::program(sh, "cargo-fuzz", "run `cargo install cargo-fuzz`, and install a nightly toolchain")?;
+    runtime(sh)?;
+    let limit = format!("-max_total_time={seconds}");
+    Ok(cmd!(sh, "cargo +nightly fuzz run --sanitizer address inputs -- {limit}").run()?)
 }

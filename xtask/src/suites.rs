@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::builder::PossibleValuesParser;
 use xshell::Shell;
 
-use crate::{android, apple, kotlin, python, rust, swift};
+use crate::{android, apple, arm, gstreamer, kotlin, python, rust, swift};
 
 pub struct Suite {
     name: &'static str,
@@ -17,6 +17,12 @@ pub struct Suite {
 
 pub const TESTS: &[Suite] = &[
     Suite { name: "rust", needs: |_| Ok(()), run: rust::test },
+    Suite { name: "video", needs: rust::needs_ffmpeg, run: rust::test_video },
+    Suite { name: "real-data", needs: rust::needs_real_data, run: rust::test_real_data },
+    Suite { name: "arm", needs: arm::needs, run: arm::test },
+    Suite { name: "training", needs: python::needs, run: python::test_training },
+    Suite { name: "conformance", needs: python::needs_real_data, run: python::test_conformance },
+    Suite { name: "gstreamer", needs: gstreamer::needs, run: gstreamer::test },
     Suite { name: "kotlin", needs: kotlin::needs, run: kotlin::test },
     Suite { name: "android", needs: android::needs, run: android::test },
     Suite { name: "swift", needs: swift::needs, run: swift::test },
@@ -25,6 +31,7 @@ pub const TESTS: &[Suite] = &[
 
 pub const LINTS: &[Suite] = &[
     Suite { name: "rust", needs: |_| Ok(()), run: rust::lint },
+    Suite { name: "gstreamer", needs: gstreamer::needs_headers, run: gstreamer::lint },
     Suite { name: "python", needs: python::needs, run: python::lint },
     Suite { name: "kotlin", needs: kotlin::needs, run: kotlin::lint },
     Suite { name: "swift", needs: swift::needs, run: swift::lint },
@@ -49,7 +56,7 @@ pub fn run(sh: &Shell, suites: &[Suite], names: &[String], all: bool) -> Result<
             },
         };
         *count += 1;
-        report += &format!("{:<10} {outcome}\n", suite.name);
+        report += &format!("{:<12} {outcome}\n", suite.name);
     }
     println!("\n{report}suites: {passed} passed, {failed} failed, {skipped} skipped");
     if failed > 0 {
