@@ -10,7 +10,7 @@ mod worker;
 
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64};
-use std::sync::{Arc, Mutex, TryLockError};
+use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -65,6 +65,7 @@ struct Shared {
     timebase: Timebase,
     clock: Arc<dyn Clock>,
     phase: AtomicU8,
+    sequence: AtomicU64,
     wake: Sender<()>,
     pace: Pace,
     counters: Counters,
@@ -87,6 +88,13 @@ impl Shared {
         _ = self.wake.try_send(());
     }
 
+    /// The timeline, told of any frames that it has not seen.
+    fn live_now(&self) -> MutexGuard<'_, LiveTimeline> {
+        let mut live = lock(&self.live);
+        live.timeline.note_submitted(self.sequence.load(SeqCst));
+        live
+    }
+
     fn time_running(&self) -> Duration {
         self.pace.time_running(self.clock.now())
     }
@@ -98,7 +106,6 @@ pub struct Stream {
     shared: Arc<Shared>,
     intake: Mutex<Option<Intake>>,
     worker: Mutex<Option<JoinHandle<Worker>>>,
-    sequence: AtomicU64,
     facts: Facts,
     memory: Memory,
 }
@@ -123,6 +130,7 @@ impl Stream {
             timebase: options.timebase,
             clock,
             phase: AtomicU8::new(Phase::Open as u8),
+            sequence: AtomicU64::new(0),
             wake,
             pace: Pace::default(),
             counters: Counters::default(),
@@ -140,7 +148,6 @@ impl Stream {
             shared,
             intake: Mutex::new(Some(Intake { sampler, free, ready, admitted_at: None, origin: None })),
             worker: Mutex::new(Some(worker)),
-            sequence: AtomicU64::new(0),
             facts,
             memory,
         })
@@ -157,7 +164,7 @@ impl Stream {
         if self.shared.phase() != Phase::Open {
             return Err(Error::Closed);
         }
-        let sequence = self.sequence.fetch_add(1, SeqCst);
+        let sequence = self.shared.sequence.fetch_add(1, SeqCst);
         match intake {
             Some(mut intake) => intake.as_mut().ok_or(Error::Closed)?.submit(frame, sequence, &self.shared),
             None => {
@@ -234,7 +241,7 @@ impl Stream {
 
     /// The recording so far, with the last score holding until now.
     pub fn summary(&self) -> Summary {
-        let live = lock(&self.shared.live);
+        let live = self.shared.live_now();
         live.timeline.summary(live.time_at(self.shared.time_running()))
     }
 
@@ -299,7 +306,7 @@ impl Stream {
         }
         drop((intake, stopped));
 
-        let mut live = lock(&shared.live);
+        let mut live = shared.live_now();
         let end = timestamp.unwrap_or(live.time_at(running));
         live.timeline.end(end);
         shared.results.announce(&mut live.timeline);

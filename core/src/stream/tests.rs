@@ -369,3 +369,16 @@ fn the_shutter_fires_once_after_a_steady_hold_and_again_after_a_reset() {
         rig.moments().into_iter().filter(|moment| matches!(moment, Moment::Shutter { .. })).collect();
     assert_eq!(fired, [4, 9].map(|sequence| Moment::Shutter { sequence, timestamp: ms(sequence * 200) }));
 }
+
+#[test]
+fn frames_that_are_dropped_do_not_make_a_moving_picture_still_or_steady() {
+    for admission in [Admission::KeepLatest, Admission::DropNew] {
+        let rig =
+            Rig::ungated(Options::default().admission(admission).max_fps(0.5).shutter(Shutter::default()));
+        for frame in 0..50 {
+            rig.submit(100 + 3 * frame);
+            rig.advance(ms(100));
+        }
+        assert_eq!((rig.stream.summary().intervals, rig.moments()), (vec![], vec![]));
+    }
+}

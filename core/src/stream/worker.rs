@@ -102,7 +102,7 @@ impl Worker {
     /// Lets the last score hold until `now`, and returns when that will next raise an event.
     fn advance(&self, now: Duration) -> Option<Duration> {
         let running = self.shared.pace.time_running(now);
-        let mut live = lock(&self.shared.live);
+        let mut live = self.shared.live_now();
         let time = live.time_at(running);
         let next = live.timeline.advance(time);
         self.shared.results.announce(&mut live.timeline);

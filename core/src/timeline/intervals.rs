@@ -93,11 +93,18 @@ pub(super) struct Intervals {
     thresholds: Thresholds,
     tracks: [Track; 4],
     pub ended: Vec<Interval>,
+    /// Frames went by unscored, so silence is no sign that the picture is still.
+    pub unseen: bool,
 }
 
 impl Intervals {
     pub fn new(thresholds: Thresholds) -> Self {
-        Self { thresholds, tracks: Default::default(), ended: Vec::with_capacity(MOST_INTERVALS + 1) }
+        Self {
+            thresholds,
+            tracks: Default::default(),
+            ended: Vec::with_capacity(MOST_INTERVALS + 1),
+            unseen: false,
+        }
     }
 
     pub fn holds(&self, kind: IntervalKind) -> bool {
@@ -123,6 +130,7 @@ impl Intervals {
             let Thresholds { min_duration, min_still, .. } = intervals.thresholds;
             match intervals.tracks[kind as usize] {
                 Track { broken: Some(at), .. } => Some(at.saturating_add(BRIDGED)),
+                _ if kind == IntervalKind::Still && intervals.unseen => None,
                 Track { since: Some(at), announced: false, .. } => {
                     Some(at.saturating_add(if kind == IntervalKind::Still {
                         min_still

@@ -142,9 +142,12 @@ impl State {
         if self.held.as_ref().is_some_and(|held| now < held.score.timestamp) {
             self.end(Duration::ZERO);
         }
-        self.intervals.advance(now, &mut self.moments);
+        let skipped = self.held.as_ref().is_some_and(|held| score.sequence > held.score.sequence + 1);
         let resting =
             self.release(now).filter(|resting| !empty && resting.largest_difference(&sketch) <= STILL_LEVELS);
+        self.intervals.unseen = skipped && resting.is_none();
+        self.intervals.advance(now, &mut self.moments);
+        self.intervals.unseen = false;
         if resting.is_none() {
             self.intervals.end(IntervalKind::Still, now, &mut self.moments);
         }
@@ -173,7 +176,8 @@ impl State {
     }
 
     fn advance(&mut self, now: Duration) -> Option<Duration> {
-        let shutter = self.trigger.as_mut().and_then(|trigger| trigger.advance(now, &mut self.moments));
+        let trigger = self.trigger.as_mut().filter(|_| !self.intervals.unseen);
+        let shutter = trigger.and_then(|trigger| trigger.advance(now, &mut self.moments));
         self.intervals.advance(now, &mut self.moments).into_iter().chain(shutter).min()
     }
 
@@ -218,6 +222,13 @@ impl Timeline {
             *owner = Some(score.sequence);
             thumbnail.copy_from(picture);
         }
+    }
+
+    /// Says how many frames have been submitted. If some came after the last one scored, the picture may
+    /// have moved, so time alone no longer makes it still or steady.
+    pub fn note_submitted(&mut self, frames: u64) {
+        self.state.intervals.unseen =
+            self.state.held.as_ref().is_some_and(|held| frames > held.score.sequence + 1);
     }
 
     /// Lets the last score hold until `now`, and returns when that will next raise a moment.
