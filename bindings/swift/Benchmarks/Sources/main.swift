@@ -1,0 +1,18 @@
+import Foundation
+import FrameScore
+
+// Each run measures one thing in a fresh process, and prints its numbers on one line.
+let arguments = Array(CommandLine.arguments.dropFirst())
+let file = arguments.dropFirst().first.map { URL(fileURLWithPath: $0) }
+let numbers: [Double]
+switch (arguments.first, file) {
+case ("frames", let file?): numbers = try writeFrames(to: file)
+case ("submit", let file?): numbers = try await timeSubmit(framesIn: file)
+case ("soak", nil): numbers = try await soakAtFullRate()
+case ("soak", let model?): numbers = try await soakScoringEveryFrame(model: .file(model))
+case ("cycles", nil): numbers = try openAndRelease()
+case ("listeners", nil): numbers = try await cancelAndAbandonListeners()
+case ("peak", nil): numbers = try await extensionPeak()
+default: fatalError("run this with `cargo xtask bench swift`")
+}
+print(numbers.map { String($0) }.joined(separator: " "))

@@ -1,0 +1,22 @@
+import Foundation
+import FrameScore
+
+let stripes = (0..<640 * 360).map { UInt8($0 % 640 / 8 % 2 * 200) }
+let stream = try await FrameStream.open()
+try stream.submit(Frame(stripes, format: .gray, width: 640, height: 360, timestamp: 0))
+try stream.finish(at: 5)
+
+// The same way that the sample's extension tells its app.
+let file = URL(fileURLWithPath: "broadcast.json")
+var sent = BroadcastStatus()
+sent.readout.update(from: stream)
+sent.update(from: stream.summary)
+try sent.write(to: file)
+
+guard let received = try BroadcastStatus.read(from: file), let quality = received.readout.quality,
+    (0...1).contains(quality), received.readout.scored == 1,
+    received.stretches.contains(.init(kind: "still", start: 0, end: 5))
+else {
+    fatalError("expected one score and a still stretch of 5 seconds, but sent \(sent)")
+}
+print("The consumer scored a frame: quality \(quality)")

@@ -1,0 +1,64 @@
+#if canImport(CoreVideo)
+import CoreVideo
+import Foundation
+import ImageIO
+
+extension Frame {
+    /// A frame over a pixel buffer, which is locked only while the frame is scored or submitted.
+    ///
+    /// - Parameters:
+    ///   - pixelBuffer: BGRA, RGBA, RGB, grey, or uncompressed 4:2:0 of 8 or 10 bits in either range.
+    ///   - orientation: How the buffer lies, as for Vision: `.right` for a back camera held upright.
+    ///   - colorSpace: The matrix and transfer for a buffer without those attachments. The range always
+    ///     follows the pixel format.
+    ///   - timestamp: See ``timestamp``.
+    /// - Throws: ``FrameScoreError/invalidFrame(_:)`` for any other pixel format.
+    public init(
+        _ pixelBuffer: CVPixelBuffer, orientation: CGImagePropertyOrientation = .up,
+        colorSpace: ColorSpace = ColorSpace(), timestamp: TimeInterval? = nil
+    ) throws {
+        try self.init(
+            buffer: CoreVideoBuffer(buffer: pixelBuffer), orientation: Orientation(orientation),
+            fallback: colorSpace)
+        self.timestamp = timestamp
+    }
+}
+
+extension Orientation {
+    init(_ orientation: CGImagePropertyOrientation) {
+        self = Self(rawValue: orientation.rawValue) ?? .up
+    }
+}
+
+struct CoreVideoBuffer: VideoBuffer {
+    let buffer: CVPixelBuffer
+
+    var formatCode: UInt32 { CVPixelBufferGetPixelFormatType(buffer) }
+    var size: Size { Size(width: CVPixelBufferGetWidth(buffer), height: CVPixelBufferGetHeight(buffer)) }
+    var matrixName: String? { CVBufferCopyAttachment(buffer, kCVImageBufferYCbCrMatrixKey, nil) as? String }
+    var transferName: String? {
+        CVBufferCopyAttachment(buffer, kCVImageBufferTransferFunctionKey, nil) as? String
+    }
+    var planeCount: Int { CVPixelBufferGetPlaneCount(buffer) }
+
+    func lock() -> Int32 {
+        CVPixelBufferLockBaseAddress(buffer, .readOnly)
+    }
+
+    func unlock() {
+        _ = CVPixelBufferUnlockBaseAddress(buffer, .readOnly)
+    }
+
+    func rows(ofPlane plane: Int?) -> VideoRows {
+        guard let plane else {
+            return VideoRows(
+                base: UnsafeRawPointer(CVPixelBufferGetBaseAddress(buffer)),
+                stride: CVPixelBufferGetBytesPerRow(buffer), count: CVPixelBufferGetHeight(buffer))
+        }
+        return VideoRows(
+            base: UnsafeRawPointer(CVPixelBufferGetBaseAddressOfPlane(buffer, plane)),
+            stride: CVPixelBufferGetBytesPerRowOfPlane(buffer, plane),
+            count: CVPixelBufferGetHeightOfPlane(buffer, plane))
+    }
+}
+#endif

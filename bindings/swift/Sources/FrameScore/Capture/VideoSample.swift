@@ -1,0 +1,44 @@
+import Foundation
+
+/// What is read from a `CMSampleBuffer`.
+struct VideoSample {
+    /// A `CMTime`.
+    struct Time {
+        var value: Int64
+        var timescale: Int32
+        /// Valid, and neither infinite nor indefinite.
+        var isNumeric: Bool
+    }
+
+    /// `nil` for audio and for compressed video.
+    var buffer: (any VideoBuffer)?
+    var time: Time
+    /// The `RPVideoSampleOrientationKey` attachment.
+    var replayKitOrientation: UInt32?
+    /// ScreenCaptureKit's `SCFrameStatus`.
+    var screenStatus: Int?
+
+    /// Of ScreenCaptureKit's statuses only complete (0) and started (4) bring a new picture.
+    var hasNewPicture: Bool {
+        buffer != nil && (screenStatus == nil || screenStatus == 0 || screenStatus == 4)
+    }
+
+    /// An edit list can put a file's first frames before zero; they count as at zero.
+    var timestamp: TimeInterval? {
+        time.isNumeric && time.timescale > 0 ? max(Double(time.value) / Double(time.timescale), 0) : nil
+    }
+}
+
+extension Frame {
+    /// `orientation` and `fallback` are for a sample that does not name its own.
+    init(sample: VideoSample, orientation: Orientation, fallback: ColorSpace) throws {
+        guard let buffer = sample.buffer else {
+            throw FrameScoreError.invalidFrame(
+                "the sample buffer has no pixels, so it is audio, compressed video or an idle frame; "
+                    + "give decoded video, or use RecorderTap, which skips such buffers")
+        }
+        let attached = sample.replayKitOrientation.flatMap(Orientation.init(replayKit:))
+        try self.init(buffer: buffer, orientation: attached ?? orientation, fallback: fallback)
+        timestamp = sample.timestamp
+    }
+}

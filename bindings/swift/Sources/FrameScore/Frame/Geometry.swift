@@ -1,0 +1,65 @@
+/// The clockwise turn that makes a buffer upright. The raw value is in degrees.
+public enum Rotation: Int, Sendable, CaseIterable {
+    /// Already upright.
+    case none = 0
+    /// A quarter turn.
+    case clockwise90 = 90
+    /// A half turn.
+    case clockwise180 = 180
+    /// Three quarters of a turn.
+    case clockwise270 = 270
+}
+
+/// A width and height in pixels.
+public struct Size: Sendable, Hashable {
+    /// Pixels across.
+    public var width: Int
+    /// Pixels down.
+    public var height: Int
+
+    /// A size of `width`×`height`.
+    public init(width: Int, height: Int) {
+        self.width = width
+        self.height = height
+    }
+}
+
+/// A rectangle of pixels in buffer coordinates, before rotation.
+public struct Rect: Sendable, Hashable {
+    /// The left edge.
+    public var x: Int
+    /// The top edge.
+    public var y: Int
+    /// Pixels across.
+    public var width: Int
+    /// Pixels down.
+    public var height: Int
+
+    /// A rectangle from its top left corner and its size.
+    public init(x: Int, y: Int, width: Int, height: Int) {
+        self.x = x
+        self.y = y
+        self.width = width
+        self.height = height
+    }
+}
+
+/// A part of the upright picture as an app draws it, in fractions from 0 to 1.
+public struct Region: Sendable, Hashable {
+    /// The left edge.
+    public var x: Float
+    /// The top edge.
+    public var y: Float
+    /// The share of the picture's width.
+    public var width: Float
+    /// The share of the picture's height.
+    public var height: Float
+
+    /// A region from its top left corner and its size.
+    public init(x: Float, y: Float, width: Float, height: Float) {
+        self.x = x
+        self.y = y
+        self.width = width
+        self.height = height
+    }
+}

@@ -1,0 +1,43 @@
+import Foundation
+
+/// Where a frame's pixels are.
+enum Pixels {
+    case contiguous(any ContiguousBytes, rowStride: Int?)
+    case planes([Frame.Plane])
+    /// Readable only while locked.
+    case buffer(any VideoBuffer)
+    /// Not readable in place: the closure draws tight BGRA rows over the black ones that it is given.
+    case drawn((UnsafeMutableRawBufferPointer) throws -> Void)
+}
+
+/// Pixels that can be read, until the closure that was given them returns.
+enum BorrowedPixels {
+    case contiguous(UnsafeRawBufferPointer, rowStride: Int?)
+    case planes([Frame.Plane])
+}
+
+extension Frame {
+    static let maxSide = 16_384
+
+    /// Lends the pixels to `read`. A video buffer is locked for just that long.
+    func borrow<T>(canvas: Canvas, _ read: (BorrowedPixels) throws -> T) throws -> T {
+        guard (1...Self.maxSide).contains(width), (1...Self.maxSide).contains(height) else {
+            throw FrameScoreError.invalidFrame(
+                "the frame is \(width)×\(height) but each side must be from 1 to 16,384 pixels; "
+                    + "check the size, or scale the frame down")
+        }
+        switch pixels {
+        case .contiguous(let bytes, let rowStride):
+            return try bytes.withUnsafeBytes { try read(.contiguous($0, rowStride: rowStride)) }
+        case .planes(let planes):
+            return try read(.planes(planes))
+        case .buffer(let buffer):
+            return try buffer.withLockedPlanes { try read(.planes($0)) }
+        case .drawn(let draw):
+            return try canvas.withBlackBytes(count: width * height * 4) { bytes in
+                try draw(bytes)
+                return try read(.contiguous(UnsafeRawBufferPointer(bytes), rowStride: nil))
+            }
+        }
+    }
+}

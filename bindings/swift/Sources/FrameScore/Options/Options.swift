@@ -1,0 +1,87 @@
+import Foundation
+
+/// How to open a ``FrameScorer`` or ``FrameStream``. Values are checked then.
+///
+/// The default is the embedded model on one CPU thread, with no rate cap.
+public struct Options: Sendable, Hashable {
+    /// The model to run.
+    public var model: Model
+    /// How to feed and read an own model. Each one that is set overrides the model's metadata.
+    public var settings: ModelSettings
+    /// Where to run it. If that is absent or fails, the CPU is used and `provider` says why.
+    public var accelerator = Accelerator.cpu
+    /// Threads that one inference may use, from 1 to 64. They never spin.
+    public var threads = 1
+    /// Linux only: the ONNX Runtime library to load. A process loads only one, so the first to load stays.
+    public var runtimePath: String?
+    /// Refuses to open if ``Memory/total`` would pass this many bytes.
+    public var memoryBudget: Int?
+    /// Streams only: what happens to a frame while another is waiting.
+    public var admission: Admission
+    /// Streams only: scores at most this many frames a second.
+    public var maxFPS: Double?
+    /// Streams only: results kept before the oldest is overwritten. By default 64, or 4 for dense outputs.
+    public var resultCapacity: Int?
+    /// Streams only: the timeline that scores, intervals and best frames are reported on.
+    public var timebase = Timebase.capture
+    /// Streams only: whether the device's thermal state and Low Power Mode lower the rate.
+    public var followsDeviceState = true
+    /// When a stretch counts as an interval.
+    public var thresholds = Thresholds()
+    /// How many best frames the summary names, up to 1,000. By default 3.
+    public var bestFrames: Int?
+    /// Keeps a picture of each best frame, shrunk to fit in this size. Every accepted frame is then read
+    /// whole, which makes `submit` several times dearer.
+    public var thumbnails: Size?
+    /// Arms a shutter for auto-capture.
+    public var shutter: Shutter?
+
+    /// The options that most apps set. The others are properties.
+    public init(
+        model: Model = .embedded, settings: ModelSettings = ModelSettings(),
+        admission: Admission = .keepLatest,
+        maxFPS: Double? = nil, shutter: Shutter? = nil
+    ) {
+        self.model = model
+        self.settings = settings
+        self.admission = admission
+        self.maxFPS = maxFPS
+        self.shutter = shutter
+    }
+
+    /// For a broadcast extension, which the system ends at 50 MB: one CPU thread, ten frames a second, and a
+    /// budget of 12 MB, so that a model or thumbnails that are too large give an error when they open.
+    public static var broadcastExtension: Options {
+        var options = Options(maxFPS: 10)
+        options.memoryBudget = 12_000_000
+        return options
+    }
+}
+
+/// What a ``FrameStream`` does with a frame while another is waiting.
+public enum Admission: Sendable {
+    /// The new frame replaces the waiting one, so the last frame sent is always scored. For screens, which
+    /// send nothing more once they are static.
+    case keepLatest
+    /// The new frame is refused before its pixels are read, so a rate cap also spares the capture thread.
+    /// For cameras.
+    case dropNew
+}
+
+/// The timeline that a ``FrameStream`` reports on.
+public enum Timebase: Sendable {
+    /// The frames' own timestamps.
+    case capture
+    /// A recording's: zero at the first frame, with pauses cut out.
+    case recording
+}
+
+/// Where ONNX Runtime runs a model.
+public enum Accelerator: Sendable {
+    /// The runtime's own kernels. Always there.
+    case cpu
+    /// XNNPACK's kernels for phone processors.
+    case xnnpack
+    /// Core ML. Its memory is outside ``Options/memoryBudget``, so avoid it in an extension.
+    case coreML
+}

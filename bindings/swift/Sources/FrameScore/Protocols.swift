@@ -1,0 +1,35 @@
+/// What an app needs of a ``FrameScorer``. Depend on this to use a fake in tests and previews.
+public protocol FrameScoring: Sendable {
+    /// Scores one frame on the calling thread.
+    func score(_ frame: Frame) throws -> Score
+    /// Scores one frame without blocking the task's thread.
+    func score(_ frame: Frame) async throws -> Score
+    /// Frees the model.
+    func close()
+}
+
+/// What an app needs of a ``FrameStream``. Depend on this to use a fake in tests and previews.
+public protocol FrameStreaming: Sendable {
+    /// Hands a frame over without waiting.
+    @discardableResult
+    func submit(_ frame: Frame) throws -> Submitted
+    /// The scores as they are made, of which the newest `limit` are kept for a listener that falls behind.
+    func scores(buffering limit: Int) -> AsyncStream<Score>
+    /// Starts and ends of intervals, and the shutter.
+    func moments() -> AsyncStream<Moment>
+    /// The newest score.
+    var latest: Score? { get }
+    /// The counts so far.
+    var stats: Stats { get }
+    /// The recording so far.
+    var summary: Summary { get }
+    /// Stops scoring and ends every listener's loop.
+    func close()
+}
+
+extension FrameStreaming {
+    /// The scores as they are made, of which the newest 64 are kept for a listener that falls behind.
+    public func scores() -> AsyncStream<Score> {
+        scores(buffering: 64)
+    }
+}

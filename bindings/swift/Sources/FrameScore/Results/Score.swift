@@ -1,0 +1,55 @@
+import Foundation
+
+/// One frame's result. Every number in it is finite.
+public struct Score: Sendable, Hashable {
+    /// The frame's place among all submitted frames, from 0. Gaps are frames that were not scored.
+    public var sequence: Int
+    /// The frame's timestamp in seconds; zero for a still.
+    public var timestamp: TimeInterval
+    /// With the default model, 0 to 1, and higher is better. With an own model, the value that
+    /// ``ModelSettings/index`` names or else its only value, never clamped.
+    public var quality: Float?
+    /// What is wrong with the frame. Default model only.
+    public var defects: Defects<Float>?
+    /// The worst defect, if it is plainly present.
+    public var mainDefect: Defect?
+    /// 0 to 1, against the frame scored before; `nil` for the first.
+    public var change: Float?
+    /// There is nothing to see, and ``quality`` is 0. Default model only.
+    public var isBlank: Bool
+    /// The model's view is byte for byte the one last inferred, so the model was not run again.
+    public var isUnchanged: Bool
+    /// An own model's output after post-processing, flat. Empty if there are more than 256 values: read
+    /// those with ``FrameScorer/score(_:values:)`` or ``FrameStream/copyValues(of:into:)``.
+    public var values: [Float]
+    /// The shape of an own model's values.
+    public var shape: [Int]
+
+    /// A score for a fake or a preview.
+    public init(
+        sequence: Int = 0, timestamp: TimeInterval = 0, quality: Float? = nil, defects: Defects<Float>? = nil,
+        mainDefect: Defect? = nil, change: Float? = nil, isBlank: Bool = false, isUnchanged: Bool = false,
+        values: [Float] = [], shape: [Int] = []
+    ) {
+        self.sequence = sequence
+        self.timestamp = timestamp
+        self.quality = quality
+        self.defects = defects
+        self.mainDefect = mainDefect
+        self.change = change
+        self.isBlank = isBlank
+        self.isUnchanged = isUnchanged
+        self.values = values
+        self.shape = shape
+    }
+}
+
+/// A frame that a ``FrameStream`` accepted but could not score. The stream goes on.
+public struct Failure: Error, Hashable {
+    /// The frame's sequence number.
+    public var sequence: Int
+    /// The frame's timestamp in seconds.
+    public var timestamp: TimeInterval
+    /// The cause.
+    public var error: FrameScoreError
+}

@@ -1,0 +1,19 @@
+/// What became of a submitted frame.
+public enum Submitted: Sendable, Hashable {
+    /// It was sampled. Unless a newer frame replaces it, its score will carry this number.
+    case accepted(sequence: Int)
+    /// It was refused, and its pixels were not read.
+    case dropped(Dropped)
+}
+
+/// Why a frame was refused.
+public enum Dropped: Sendable {
+    /// Another frame was waiting, under ``Admission/dropNew``.
+    case busy
+    /// It came too soon for the rate cap, under ``Admission/dropNew``.
+    case rateCap
+    /// Another thread was submitting at that moment.
+    case overlap
+    /// The stream was paused.
+    case paused
+}

@@ -1,0 +1,67 @@
+#if canImport(CoreMedia)
+import CoreMedia
+import CoreVideo
+import FrameScore
+import XCTest
+
+/// The thin layer over Apple's frameworks. These run only on a Mac.
+final class AppleFrameTests: XCTestCase {
+    private func buffer(_ format: OSType) throws -> CVPixelBuffer {
+        var made: CVPixelBuffer?
+        CVPixelBufferCreate(nil, 50, 30, format, nil, &made)
+        return try XCTUnwrap(made)
+    }
+
+    func testASampleBufferGivesItsPixelsAndItsTime() throws {
+        let pixels = try buffer(kCVPixelFormatType_420YpCbCr8BiPlanarFullRange)
+        CVPixelBufferLockBaseAddress(pixels, [])
+        for (plane, level) in [Int32(51), 128].enumerated() {
+            let count =
+                CVPixelBufferGetBytesPerRowOfPlane(pixels, plane)
+                * CVPixelBufferGetHeightOfPlane(pixels, plane)
+            try memset(XCTUnwrap(CVPixelBufferGetBaseAddressOfPlane(pixels, plane)), level, count)
+        }
+        CVPixelBufferUnlockBaseAddress(pixels, [])
+        let sample = try CMSampleBuffer(
+            imageBuffer: pixels, formatDescription: CMVideoFormatDescription(imageBuffer: pixels),
+            sampleTiming: CMSampleTimingInfo(
+                duration: .invalid, presentationTimeStamp: CMTime(value: 3, timescale: 2),
+                decodeTimeStamp: .invalid))
+        let score = try FrameScorer(.model("mean")).score(Frame(sample))
+        XCTAssertEqual(try XCTUnwrap(score.quality), 0.2, accuracy: 0.004)
+        XCTAssertEqual(score.timestamp, 1.5)
+    }
+
+    func testTheAttachmentNamesAreCoreVideos() throws {
+        let pixels = try buffer(kCVPixelFormatType_420YpCbCr10BiPlanarVideoRange)
+        let cases: [(CFString, CFString, ColorSpace)] = [
+            (
+                kCVImageBufferYCbCrMatrix_ITU_R_601_4, kCVImageBufferTransferFunction_ITU_R_2100_HLG,
+                .init(matrix: .bt601, transfer: .hlg)
+            ),
+            (
+                kCVImageBufferYCbCrMatrix_ITU_R_2020, kCVImageBufferTransferFunction_SMPTE_ST_2084_PQ,
+                .init(matrix: .bt2020, transfer: .pq)
+            ),
+        ]
+        for (matrix, transfer, expected) in cases {
+            CVBufferSetAttachment(pixels, kCVImageBufferYCbCrMatrixKey, matrix, .shouldPropagate)
+            CVBufferSetAttachment(pixels, kCVImageBufferTransferFunctionKey, transfer, .shouldPropagate)
+            XCTAssertEqual(try Frame(pixels).colorSpace, expected)
+        }
+    }
+
+    func testAThumbnailScoresTheSameAsAnImageAndAsBytes() throws {
+        var options = Options()
+        (options.thumbnails, options.thresholds.poorQuality) = (Size(width: 64, height: 64), -1)
+        let picker = try FrameScorer(options)
+        _ = try picker.score(.checks())
+        let thumbnail = try XCTUnwrap(picker.summary.best.first.flatMap(picker.thumbnail))
+        let bytes = Frame(thumbnail.rgba, format: .rgba, width: thumbnail.width, height: thumbnail.height)
+        let scorer = try FrameScorer(.model("two-class"))
+        try assertNear(
+            scorer.score(Frame(XCTUnwrap(thumbnail.cgImage))).values, scorer.score(bytes).values, within: 1e-5
+        )
+    }
+}
+#endif

@@ -1,0 +1,79 @@
+import Foundation
+import FrameScore
+import XCTest
+
+/// The cases that Rust and Kotlin check too. See `testkit/src/bin/vectors.rs`.
+final class VectorTests: XCTestCase {
+    private struct Vector: Decodable {
+        struct Plane: Decodable {
+            let file: String
+            let rowStride, pixelStride: Int
+        }
+
+        struct Expected: Decodable {
+            let quality, change: Float?
+            let defects: [String: Float]?
+            let flags: [String]
+            let values: [Float]?
+            let shape: [Int]?
+        }
+
+        let name, format, matrix, range, transfer: String
+        let model: String?
+        let width, height, rotation: Int
+        let planes: [Plane]
+        let crop: [Int]?
+        let region: [Float]?
+        let mirror: Bool
+        let expected: Expected
+    }
+
+    func testEveryVectorScoresAsInRust() throws {
+        let decoder = JSONDecoder()
+        decoder.keyDecodingStrategy = .convertFromSnakeCase
+        let vectors = try decoder.decode([Vector].self, from: Data(contentsOf: fixture("vectors.json")))
+        XCTAssertEqual(Set(try vectors.map(format)), Set(PixelFormat.allCases))
+        for vector in vectors {
+            let scorer = try FrameScorer(
+                Options(model: vector.model.map { try .file(fixture($0)) } ?? .embedded))
+            var values = [Float](repeating: .nan, count: scorer.info.valueCount)
+            let score = try withFrame(of: vector) { try scorer.score($0, values: &values) }
+            let (expected, name) = (vector.expected, vector.name)
+            let defects = score.defects.map { found in Defect.allCases.map { found[$0] } } ?? []
+            assertNear(
+                defects, Defect.allCases.compactMap { expected.defects?[$0.rawValue] }, within: 1e-5, name)
+            assertNear(
+                score.quality.map { [$0] } ?? [], expected.quality.map { [$0] } ?? [], within: 1e-5, name)
+            assertNear(values, expected.values ?? [], within: 1e-5, name)
+            XCTAssertEqual(score.values, values.count > 256 ? [] : values, name)
+            XCTAssertEqual(score.shape, expected.shape ?? [], name)
+            XCTAssertEqual(score.change, expected.change, name)
+            XCTAssertEqual(score.isBlank, expected.flags.contains("blank"), name)
+            XCTAssertEqual(score.isUnchanged, expected.flags.contains("unchanged"), name)
+        }
+    }
+
+    private func format(of vector: Vector) throws -> PixelFormat {
+        try XCTUnwrap(PixelFormat.allCases.first { $0.rawValue.lowercased() == vector.format.lowercased() })
+    }
+
+    private func withFrame(of vector: Vector, _ body: (Frame) throws -> Score) throws -> Score {
+        let files = try vector.planes.map { try NSData(contentsOf: fixture($0.file), options: []) }
+        let planes = zip(files, vector.planes).map { file, plane in
+            Frame.Plane(
+                .init(start: file.bytes, count: file.length), rowStride: plane.rowStride,
+                pixelStride: plane.pixelStride)
+        }
+        var frame = try Frame(
+            planes: planes, format: format(of: vector), width: vector.width, height: vector.height)
+        frame.colorSpace = try ColorSpace(
+            matrix: XCTUnwrap(.init(rawValue: vector.matrix.lowercased())),
+            range: XCTUnwrap(.init(rawValue: vector.range.lowercased())),
+            transfer: XCTUnwrap(.init(rawValue: vector.transfer.lowercased())))
+        frame.crop = vector.crop.map { Rect(x: $0[0], y: $0[1], width: $0[2], height: $0[3]) }
+        frame.region = vector.region.map { Region(x: $0[0], y: $0[1], width: $0[2], height: $0[3]) }
+        frame.rotation = try XCTUnwrap(Rotation(rawValue: vector.rotation))
+        frame.mirror = vector.mirror
+        return try withExtendedLifetime(files) { try body(frame) }
+    }
+}

@@ -1,0 +1,59 @@
+import SwiftUI
+
+/// Starts a broadcast, and shows what the extension shares about it.
+struct BroadcastScreen: View {
+    @State private var status: BroadcastStatus?
+    @State private var problem: String?
+
+    var body: some View {
+        List {
+            HStack {
+                Text("Start or stop scoring the screen")
+                Spacer()
+                BroadcastPicker().frame(width: 44, height: 44)
+            }
+            if let problem { Text(problem).foregroundColor(.red) }
+            if let status {
+                Section("Extension") { extensionRows(status) }
+                Section("Recording") { recordingRows(status) }
+            }
+        }
+        .task { await followStatus() }
+    }
+
+    @ViewBuilder
+    private func extensionRows(_ status: BroadcastStatus) -> some View {
+        Row("State", status.isFinished ? "finished" : status.wasCutOff ? "not responding" : "running")
+        ReadoutRows(readout: status.readout)
+        Row("Headroom", status.headroom.map(megabytes))
+        Row("Least headroom", status.leastHeadroom.map(megabytes))
+    }
+
+    @ViewBuilder
+    private func recordingRows(_ status: BroadcastStatus) -> some View {
+        Row("Length", seconds(status.duration))
+        Row("Best frame", status.bestFrameTime.map(seconds))
+        if let png = status.bestFramePNG, let image = UIImage(data: png) {
+            Image(uiImage: image).accessibilityLabel("The best frame")
+        }
+        ForEach(status.stretches, id: \.self) { stretch in
+            Row(stretch.kind.capitalized, "\(seconds(stretch.start)) to \(seconds(stretch.end))")
+        }
+    }
+
+    private func seconds(_ time: TimeInterval) -> String {
+        String(format: "%.1f s", time)
+    }
+
+    private func followStatus() async {
+        while !Task.isCancelled {
+            do {
+                status = try BroadcastStatus.read(from: AppGroup.statusFile())
+                problem = nil
+            } catch {
+                problem = error.localizedDescription
+            }
+            try? await Task.sleep(nanoseconds: 1_000_000_000)
+        }
+    }
+}

@@ -1,0 +1,13 @@
+import SwiftUI
+
+@main
+struct SampleApp: App {
+    var body: some Scene {
+        WindowGroup {
+            TabView {
+                CameraScreen().tabItem { Label("Camera", systemImage: "camera") }
+                BroadcastScreen().tabItem { Label("Screen", systemImage: "record.circle") }
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Builds and runs an app outside the checkout, which gets the package by version from a git URL.
+
+use std::path::Path;
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use super::{examples, files};
+
+const PORTABLE_SAMPLE_FILES: [&str; 2] =
+    ["ios-sample/Shared/Readout.swift", "ios-sample/Shared/BroadcastStatus.swift"];
+
+pub fn test(sh: &Shell) -> Result<()> {
+    let outside = sh.create_temp_dir()?;
+    let (repository, app) = (outside.path().join("framescore"), outside.path().join("app"));
+
+    // The working tree rather than the last commit, so that a change is tested before it is committed.
+    copy(sh, "bindings/swift", &repository.join("bindings/swift"))?;
+    sh.copy_file("Package.swift", &repository)?;
+    let git =
+        || cmd!(sh, "git -C {repository} -c user.name=xtask -c user.email= -c commit.gpgsign=false").quiet();
+    git().args(["init", "--quiet"]).run()?;
+    git().args(["add", "."]).run()?;
+    git().args(["commit", "--quiet", "--no-verify", "--message", "Snapshot"]).run()?;
+    git().args(["update-ref", concat!("refs/tags/", env!("CARGO_PKG_VERSION")), "HEAD"]).run()?;
+
+    copy(sh, "bindings/swift/Consumer", &app)?;
+    let sources = app.join("Sources/Consumer");
+    for file in PORTABLE_SAMPLE_FILES {
+        sh.copy_file(file, &sources)?;
+    }
+    for example in examples::all(sh)?.iter().filter(|example| !example.needs_apple) {
+        sh.write_file(sources.join(format!("{}.swift", example.name)), &example.source)?;
+    }
+    let _inside = sh.push_dir(&app);
+    Ok(cmd!(
+        sh,
+        "swift run --disable-dependency-cache --disable-index-store -debug-info-format none Consumer"
+    )
+    .env("FRAMESCORE_URL", format!("file://{}", repository.display()))
+    .run()?)
+}
+
+fn copy(sh: &Shell, from: &str, to: &Path) -> Result<()> {
+    for file in files(sh, &[from])? {
+        sh.write_file(to.join(Path::new(&file).strip_prefix(from)?), sh.read_binary_file(&file)?)?;
+    }
+    Ok(())
+}
