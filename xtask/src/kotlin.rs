@@ -1,24 +1,53 @@
-//! Placeholder.
+//! The Kotlin library on a desktop JVM: tests, lint, benchmark and jar.
 
-use anyhow::{Result, bail};
-use xshell::Shell;
+use std::path::Path;
 
-pub fn needs(_sh: &Shell) -> Result<()> {
-    bail!("not written yet")
+use anyhow::Result;
+use xshell::{Cmd, Shell, cmd};
+
+use crate::{bindings, tools};
+
+pub fn needs(sh: &Shell) -> Result<()> {
+    tools::program(sh, "java", "install JDK 17")?;
+    tools::program(sh, "gradle", "install Gradle 9, as .ci/setup-kotlin does")
 }
 
-pub fn test(_sh: &Shell) -> Result<()> {
-    bail!("not written yet")
+/// Gradle on the library's project, once [`bindings::generate`] has run.
+pub fn gradle(sh: &Shell) -> Cmd<'_> {
+    let library = bindings::library(sh);
+    cmd!(sh, "gradle --quiet --console=plain --project-dir bindings/kotlin -PnativeLibrary={library}")
 }
 
-pub fn lint(_sh: &Shell) -> Result<()> {
-    bail!("not written yet")
+pub fn test(sh: &Shell) -> Result<()> {
+    bindings::generate(sh)?;
+    bindings::vectors(sh)?;
+    let checks = ["test", "apiCheck", "checkOldestAndroid", "examplesClasses"];
+    gradle(sh).args(checks).arg("publishDesktopPublicationToTestRepository").run()?;
+    cmd!(sh, "gradle --quiet --console=plain --project-dir bindings/kotlin/consumer run").run()?;
+    // Memory and garbage do not depend on how busy the machine is, so a short run of them is a test.
+    Ok(gradle(sh).args(["bench", "--args=quick"]).run()?)
 }
 
-pub fn bench(_sh: &Shell) -> Result<()> {
-    bail!("not written yet")
+pub fn lint(sh: &Shell) -> Result<()> {
+    Ok(gradle(sh).arg("ktlint").run()?)
 }
 
-pub fn jar(_sh: &Shell) -> Result<()> {
-    bail!("not written yet")
+pub fn bench(sh: &Shell) -> Result<()> {
+    needs(sh)?;
+    bindings::generate(sh)?;
+    bindings::vectors(sh)?;
+    let frames = "target/kotlin-bench.rgba";
+    gradle(sh).args(["bench", &format!("--args=frames {frames}")]).run()?;
+    let rust = bindings::rust_submit_micros(sh, Path::new(frames))?;
+    let measured = gradle(sh).args(["bench", &format!("--args=all {frames} {rust}")]).run();
+    sh.remove_path(frames)?;
+    Ok(measured?)
+}
+
+pub fn jar(sh: &Shell) -> Result<()> {
+    needs(sh)?;
+    bindings::generate(sh)?;
+    gradle(sh).arg("publishDesktopPublicationToMavenLocal").run()?;
+    println!("published dev.framescore:framescore-jvm:{}", env!("CARGO_PKG_VERSION"));
+    Ok(())
 }

@@ -1,0 +1,20 @@
+import dev.framescore.Frame
+import dev.framescore.FrameStream
+import dev.framescore.PixelFormat
+import kotlinx.coroutines.flow.single
+import kotlinx.coroutines.runBlocking
+import kotlin.random.Random
+
+fun main() {
+    val noise = Frame.of(PixelFormat.GRAY, 320, 240, Random(1).nextBytes(320 * 240))
+    val score = FrameStream.open().use { stream ->
+        check(stream.info.runtimeVersion.startsWith("1.28.")) { "the runtime is ${stream.info.runtimeVersion}" }
+        stream.submit(noise)
+        stream.finish()
+        runBlocking { stream.scores.single() }
+    }
+    check(!score.isBlank && score.defects != null) { "noise was scored as $score" }
+    val fromJava = FromJava.score(noise)
+    check(fromJava.defects == score.defects) { "Java got $fromJava but Kotlin $score" }
+    println("consumer: Kotlin and Java agree, using the published jar")
+}

@@ -1,0 +1,40 @@
+package dev.framescore
+
+/** Whatever framescore throws. Every message gives the fact, the numbers and the remedy. */
+public sealed class FrameScoreException(message: String, cause: Throwable? = null) : RuntimeException(message, cause)
+
+/** The frame's size, strides, buffers or crop do not fit together, or its source was already released. */
+public class InvalidFrameException @JvmOverloads constructor(message: String, cause: Throwable? = null) :
+    FrameScoreException(message, cause)
+
+/** An option or argument is out of range. */
+public class InvalidArgumentException(message: String) : FrameScoreException(message)
+
+/** The model cannot be read or run, or it fails its reference check. */
+public class ModelException @JvmOverloads constructor(message: String, cause: Throwable? = null) :
+    FrameScoreException(message, cause)
+
+/** A setting is missing, or contradicts the model or another setting. */
+public class SettingsException(message: String) : FrameScoreException(message)
+
+/** The model needs more than [Options.memoryBudgetBytes]. */
+public class MemoryBudgetException(message: String, public val neededBytes: Long, public val budgetBytes: Long) :
+    FrameScoreException(message)
+
+/** The native library or ONNX Runtime is missing or too old. */
+public class RuntimeUnavailableException @JvmOverloads constructor(message: String, cause: Throwable? = null) :
+    FrameScoreException(message, cause)
+
+/** The model failed on one frame. The next frame may succeed. */
+public class InferenceException(message: String) : FrameScoreException(message)
+
+/** The scorer or stream was closed. */
+public class ClosedException : FrameScoreException("this scorer is closed; open a new one to score more frames")
+
+/** The recorder tap's OpenGL work failed. */
+public class RecorderTapException @JvmOverloads constructor(message: String, cause: Throwable? = null) :
+    FrameScoreException(message, cause)
+
+/** A fault in framescore itself, such as a panic in native code. */
+public class InternalErrorException @JvmOverloads constructor(message: String, cause: Throwable? = null) :
+    FrameScoreException(message, cause)

@@ -1,0 +1,106 @@
+package dev.framescore
+
+import dev.framescore.internal.RealFrameStream
+import dev.framescore.internal.deliver
+import kotlinx.coroutines.flow.Flow
+import java.util.concurrent.Executor
+
+/**
+ * Scores live frames on its own thread. The capture thread never waits: when scoring falls behind, frames are
+ * dropped and counted.
+ *
+ * The three flows behave alike. Every collector gets each item from when it starts, and items that nobody was
+ * collecting wait for the next collector. A collector that falls behind loses its oldest items and delays nothing.
+ * Cancelling one leaves the stream running. They complete once the stream has ended and everything is delivered.
+ */
+public interface FrameStream : Scoring {
+    public val scores: Flow<Score>
+
+    /** Intervals as they start and end, and the shutter. */
+    public val moments: Flow<Moment>
+
+    /** Frames on which the model failed. */
+    public val failures: Flow<Failure>
+
+    /** The newest score, whether or not it was collected. */
+    public val latest: Score?
+
+    /**
+     * Reads what the model needs of [frame] and returns without waiting. The caller may then release the pixels.
+     *
+     * @throws InvalidFrameException if the frame does not fit its buffers
+     * @throws ClosedException once the stream has ended
+     */
+    public fun submit(frame: Frame): Submitted
+
+    /**
+     * Writes the [ModelInfo.valueCount] values behind [score] to the start of [values], which the caller reuses.
+     * Returns false if newer frames have overwritten them (see [Options.resultCapacity]) or the stream is closed.
+     */
+    public fun readValues(score: Score, values: FloatArray): Boolean
+
+    /** Changes the rate cap, or with null removes it. */
+    public fun setMaxFps(fps: Double?)
+
+    /** Lowers the rate while the device is hot or saving power. On Android, `followDeviceState` calls this. */
+    public fun setDeviceState(state: DeviceState)
+
+    /** Refuses frames and stops the timeline's clock. A frame that is already waiting is still scored. */
+    public fun pause()
+
+    public fun resume()
+
+    /**
+     * Blocks while the waiting frame is scored, whatever the cap, then ends the stream and frees the model. The last
+     * values stay readable until [close].
+     */
+    public fun finish()
+
+    /** Like [finish], for a recording known to end at [timestampNanos] rather than now. */
+    public fun finishAt(timestampNanos: Long)
+
+    /** Collects the three flows for a Java caller: on [executor], one call at a time, until the result is closed. */
+    public fun listen(executor: Executor, listener: Listener): Subscription = deliver(this, executor, listener)
+
+    /** See [listen]. */
+    public fun interface Listener {
+        public fun onScore(score: Score)
+
+        public fun onMoment(moment: Moment) {}
+
+        public fun onFailure(failure: Failure) {}
+
+        /** The stream has ended and everything is delivered. */
+        public fun onEnd() {}
+    }
+
+    public companion object {
+        /** Loads the model, runs it once and takes its memory. It blocks meanwhile, so keep it off the main thread. */
+        @JvmStatic
+        @JvmOverloads
+        public fun open(options: Options = Options()): FrameStream = RealFrameStream(options)
+    }
+}
+
+/** What became of a submitted frame. */
+public enum class Submitted {
+    /** It will be scored, unless a newer frame replaces it. */
+    ACCEPTED,
+
+    /** Another frame was waiting, under [Admission.DROP_NEW]. */
+    DROPPED_BUSY,
+
+    /** It came too soon for the rate cap, under [Admission.DROP_NEW]. */
+    DROPPED_RATE_CAP,
+
+    /** Another thread was submitting at that moment. */
+    DROPPED_OVERLAP,
+
+    /** The stream was paused. */
+    DROPPED_PAUSED,
+}
+
+/** Something that goes on until it is closed. Closing again does nothing. */
+public fun interface Subscription : AutoCloseable {
+    override fun close()
+}

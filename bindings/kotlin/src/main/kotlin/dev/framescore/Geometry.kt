@@ -1,0 +1,10 @@
+package dev.framescore
+
+/** A rectangle of pixels in buffer coordinates, before rotation. */
+public data class Crop(val x: Int, val y: Int, val width: Int, val height: Int)
+
+/** A part of the upright picture as an app draws it, in fractions from 0 to 1. */
+public data class Region(val x: Float, val y: Float, val width: Float, val height: Float)
+
+/** A size in pixels. */
+public data class Size(val width: Int, val height: Int)

@@ -1,0 +1,118 @@
+package dev.framescore
+
+/** How to open a [FrameScorer] or [FrameStream]. The default is the embedded model on one CPU thread, uncapped. */
+public data class Options(
+    /** An own model, in place of the embedded one. */
+    val model: Model = Model.DEFAULT,
+    /** How to feed and read an own model. Each one that is set overrides the model's metadata. */
+    val settings: ModelSettings? = null,
+    /** If it is absent or fails, the CPU is used and [Scoring.provider] says why. */
+    val accelerator: Accelerator = Accelerator.CPU,
+    /** Threads that one inference may use, from 1 to 64. They never spin. */
+    val threads: Int = 1,
+    /** The ONNX Runtime library to load. A process loads only one, so the first to load stays. */
+    val runtimePath: String? = null,
+    /** Refuses to open if [Memory.totalBytes] would pass this. */
+    val memoryBudgetBytes: Long? = null,
+    /** Streams only: what happens to a frame while another is waiting. */
+    val admission: Admission = Admission.KEEP_LATEST,
+    /** Streams only: scores at most this many frames a second. */
+    val maxFps: Double? = null,
+    /**
+     * Streams only: unread scores kept before the oldest is overwritten. Default: 64.
+     * It is also the number of frames whose dense values are kept, by default 4.
+     */
+    val resultCapacity: Int? = null,
+    /** Streams only: the timeline that scores, intervals and best frames are reported on. */
+    val timebase: Timebase = Timebase.CAPTURE,
+    /** When a stretch counts as an interval. */
+    val thresholds: Thresholds = Thresholds(),
+    /** How many best frames the summary names, up to 1,000. Default: 3. */
+    val bestFrames: Int? = null,
+    /**
+     * Keeps a picture of each best frame, shrunk to fit this size. Every accepted frame is then read whole, which
+     * makes `submit` several times dearer.
+     */
+    val thumbnails: Size? = null,
+    /** Arms a shutter for auto-capture. */
+    val shutter: Shutter? = null,
+) {
+    /** For Java, which has no named arguments. Each method sets the property of its name. */
+    public class Builder @JvmOverloads constructor(private var built: Options = Options()) {
+        public fun model(value: Model): Builder = apply { built = built.copy(model = value) }
+
+        public fun settings(value: ModelSettings?): Builder = apply { built = built.copy(settings = value) }
+
+        public fun accelerator(value: Accelerator): Builder = apply { built = built.copy(accelerator = value) }
+
+        public fun threads(value: Int): Builder = apply { built = built.copy(threads = value) }
+
+        public fun runtimePath(value: String?): Builder = apply { built = built.copy(runtimePath = value) }
+
+        public fun memoryBudgetBytes(value: Long?): Builder = apply { built = built.copy(memoryBudgetBytes = value) }
+
+        public fun admission(value: Admission): Builder = apply { built = built.copy(admission = value) }
+
+        public fun maxFps(value: Double?): Builder = apply { built = built.copy(maxFps = value) }
+
+        public fun resultCapacity(value: Int?): Builder = apply { built = built.copy(resultCapacity = value) }
+
+        public fun timebase(value: Timebase): Builder = apply { built = built.copy(timebase = value) }
+
+        public fun thresholds(value: Thresholds): Builder = apply { built = built.copy(thresholds = value) }
+
+        public fun bestFrames(value: Int?): Builder = apply { built = built.copy(bestFrames = value) }
+
+        public fun thumbnails(value: Size?): Builder = apply { built = built.copy(thumbnails = value) }
+
+        public fun shutter(value: Shutter?): Builder = apply { built = built.copy(shutter = value) }
+
+        public fun build(): Options = built
+    }
+}
+
+/** Where the model runs. [CORE_ML] exists only on a Mac. */
+public enum class Accelerator { CPU, XNNPACK, NNAPI, CORE_ML }
+
+/** What a [FrameStream] does with a frame while another is waiting. */
+public enum class Admission {
+    /** The new frame replaces the waiting one, so the last frame sent is always scored. For screens. */
+    KEEP_LATEST,
+
+    /** The new frame is refused before it is sampled, so a rate cap also spares the capture thread. For cameras. */
+    DROP_NEW,
+}
+
+/** The timeline that a [FrameStream] reports on. */
+public enum class Timebase {
+    /** The frames' own timestamps. */
+    CAPTURE,
+
+    /** A recording's: zero at the first frame, with pauses cut out. */
+    RECORDING,
+}
+
+/** When a stretch counts as an [Interval]. What is null keeps its default. */
+public data class Thresholds @JvmOverloads constructor(
+    /** A poor stretch starts below this quality, and ends 0.05 above it. Default: 0.4. */
+    val poorQuality: Float? = null,
+    /** The shortest black, blank or poor interval. Default: 400. */
+    val minDurationMillis: Long? = null,
+    /** The shortest still interval. Default: 1,000. */
+    val minStillMillis: Long? = null,
+)
+
+/**
+ * Raises [Moment.ShutterFired] once, when the picture has stayed sharp and steady for a while, and again only after
+ * [Scoring.resetShutter]. To watch one part of the picture, give the frames a [Region]. What is null keeps its default.
+ */
+public data class Shutter @JvmOverloads constructor(
+    /** How long the picture must stay good. Default: 500. */
+    val holdMillis: Long? = null,
+    /** The least quality that counts. Default: 0.5. */
+    val minQuality: Float? = null,
+    /** The most blur that counts. Default: 0.4. */
+    val maxBlur: Float? = null,
+    /** How far the picture may drift during the hold, as a mean difference from 0 to 1. Default: 0.02. */
+    val maxMotion: Float? = null,
+)

@@ -1,0 +1,51 @@
+package dev.framescore
+
+/** One frame's result. Every number in it is finite. */
+public data class Score @JvmOverloads constructor(
+    /**
+     * With the default model, 0 to 1, and higher is better. With an own model, the value that [ModelSettings.index]
+     * names, or else its only value, or else null.
+     */
+    val quality: Float?,
+    /** What is wrong with the frame. Default model only. */
+    val defects: Defects? = null,
+    /** The worst defect, if it is plainly present. */
+    val mainDefect: Defect? = null,
+    /** 0 to 1: how much the picture differs from the one scored before. Null for the first. */
+    val change: Float? = null,
+    /** There is nothing to see, and [quality] is 0. Default model only. */
+    val isBlank: Boolean = false,
+    /** The model's view is byte for byte the one last inferred, so the model was not run again. */
+    val isUnchanged: Boolean = false,
+    /**
+     * An own model's output after post-processing, flat. Empty if there are more than [DENSE_ABOVE] values: read
+     * those into an array with [FrameScorer.score] or [FrameStream.readValues].
+     */
+    val values: List<Float> = emptyList(),
+    /** The shape of an own model's output. */
+    val shape: List<Int> = emptyList(),
+    /** The frame's place among all submitted frames, from 0. Gaps are frames that were not scored. */
+    val sequence: Long = 0,
+    /** The frame's timestamp; zero for a still. */
+    val timestampNanos: Long = 0,
+) {
+    public companion object {
+        /** Outputs with more values than this count as dense. */
+        public const val DENSE_ABOVE: Int = 256
+    }
+}
+
+/** A kind of fault that the default model looks for. */
+public enum class Defect { BLUR, NOISE, COMPRESSION, UNDEREXPOSURE, OVEREXPOSURE }
+
+/** Each defect from 0 (absent) to 1 (severe). */
+public data class Defects(
+    val blur: Float = 0f,
+    val noise: Float = 0f,
+    val compression: Float = 0f,
+    val underexposure: Float = 0f,
+    val overexposure: Float = 0f,
+)
+
+/** A frame that a [FrameStream] accepted but could not score. The stream goes on. */
+public data class Failure(val sequence: Long, val timestampNanos: Long, val error: FrameScoreException)

@@ -1,0 +1,64 @@
+package dev.framescore
+
+/** A snapshot of the counts. Always, `submitted = scored + dropped + failed + inFlight`. */
+public data class Stats(
+    val submitted: Long = 0,
+    val scored: Long = 0,
+    val dropped: Long = 0,
+    /** Frames on which the model failed. */
+    val failed: Long = 0,
+    /** Frames being sampled, waiting or being scored. None after `close`. */
+    val inFlight: Long = 0,
+    /** Scored frames for which the model really ran, which leaves out unchanged ones. */
+    val inferences: Long = 0,
+    /** Scores that were overwritten before a collector took them. */
+    val overwritten: Long = 0,
+    /** Why frames were dropped. */
+    val drops: DropCounts = DropCounts(),
+    /** Time spent sampling on the caller's thread, without any copy made first. */
+    val submit: Percentiles = Percentiles(),
+    val inference: Percentiles = Percentiles(),
+    /** Time from handing a frame over to its score. */
+    val latency: Percentiles = Percentiles(),
+    val backOff: BackOff = BackOff(),
+)
+
+/** Dropped frames by cause. For those not described here, see [Submitted]. */
+public data class DropCounts(
+    /** A newer frame took its place while it waited. */
+    val replaced: Long = 0,
+    val busy: Long = 0,
+    val rateCap: Long = 0,
+    val overlap: Long = 0,
+    val paused: Long = 0,
+    /** The stream closed before the frame was done. */
+    val closed: Long = 0,
+)
+
+/** The spread of a duration, to within 4%. */
+public data class Percentiles(
+    val p50Nanos: Long = 0,
+    val p90Nanos: Long = 0,
+    val p99Nanos: Long = 0,
+    val maxNanos: Long = 0,
+)
+
+/** The rate in force, and why. */
+public data class BackOff(
+    /** The app's cap. */
+    val maxFps: Double? = null,
+    /** The cap after back-off. */
+    val effectiveFps: Double? = null,
+    val device: DeviceState = DeviceState(),
+    val isPaused: Boolean = false,
+)
+
+/** The device's condition, which lowers a stream's rate. Without a cap, shares are of 30 frames a second. */
+public data class DeviceState(
+    val thermal: Thermal = Thermal.NOMINAL,
+    /** Battery saver, which halves the rate. */
+    val isLowPower: Boolean = false,
+)
+
+/** How hot the device is. The steps leave all, three quarters, two fifths and a tenth of the rate. */
+public enum class Thermal { NOMINAL, FAIR, SERIOUS, CRITICAL }

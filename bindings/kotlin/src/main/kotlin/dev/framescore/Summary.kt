@@ -1,0 +1,73 @@
+package dev.framescore
+
+/** A recording in brief. A score holds from its frame's timestamp until the next frame's. */
+public data class Summary(
+    /** Frames scored. */
+    val frames: Long = 0,
+    /** The time that they cover. */
+    val durationNanos: Long = 0,
+    /** Null before the first score, and for a model that gives no quality. */
+    val quality: QualitySpread? = null,
+    /** The time spent with each defect. */
+    val defectNanos: Map<Defect, Long> = emptyMap(),
+    /** In order of their start. One that is still open ends at the time of the summary. */
+    val intervals: List<Interval> = emptyList(),
+    /** Best first. There are fewer than asked for if the recording has too few good, distinct frames. */
+    val best: List<BestFrame> = emptyList(),
+)
+
+/** How quality was spread over a recording. */
+public data class QualitySpread(
+    val min: Float,
+    val p10: Float,
+    val p50: Float,
+    val p90: Float,
+    val max: Float,
+    val mean: Float,
+)
+
+/** A sharp, settled frame. [Scoring.thumbnail] has its picture. */
+public data class BestFrame(val sequence: Long, val timestampNanos: Long, val quality: Float)
+
+/** A stretch of a recording. */
+public data class Interval(
+    val kind: Kind,
+    val startNanos: Long,
+    val endNanos: Long,
+    /** How many stretches this stands for: more than one once a long recording has had them merged. */
+    val parts: Int = 1,
+    /** The length of those stretches together. */
+    val coveredNanos: Long = endNanos - startNanos,
+    /** The length of the longest of them. */
+    val longestNanos: Long = endNanos - startNanos,
+) {
+    /** A stretch is reported as the first of black, blank and still that applies; poor can go with still. */
+    public enum class Kind {
+        /** Black, even if system bars show at the edges. */
+        BLACK,
+
+        /** One flat colour other than black. */
+        BLANK,
+
+        /** Nothing moves, or no frames arrive. */
+        STILL,
+
+        /** Quality is below [Thresholds.poorQuality]. */
+        POOR,
+    }
+}
+
+/** Something that happened in a recording. */
+public sealed interface Moment {
+    /** A stretch has lasted long enough to count. It began at [startNanos], which is earlier than this event. */
+    public data class IntervalStarted(val kind: Interval.Kind, val startNanos: Long) : Moment
+
+    /** A stretch is over. */
+    public data class IntervalEnded(val interval: Interval) : Moment
+
+    /** The picture has stayed sharp and steady for the [Shutter]'s time. The fields are the latest frame's. */
+    public data class ShutterFired(val sequence: Long, val timestampNanos: Long) : Moment
+}
+
+/** An upright picture of a best frame, as tight, opaque RGBA. On Android, `toBitmap()` converts it. */
+public class Thumbnail(public val width: Int, public val height: Int, public val rgba: ByteArray)

@@ -1,0 +1,133 @@
+package dev.framescore.bench
+
+import dev.framescore.Frame
+import dev.framescore.FrameStream
+import dev.framescore.Options
+import dev.framescore.PixelFormat
+import dev.framescore.Size
+import dev.framescore.mean
+import dev.framescore.waitUntil
+import java.io.File
+import java.nio.ByteBuffer
+import java.util.concurrent.Semaphore
+import java.util.concurrent.TimeUnit.MINUTES
+import kotlin.math.abs
+import kotlin.random.Random
+import kotlin.system.exitProcess
+
+private const val WIDTH = 1080
+private const val HEIGHT = 2400
+private const val FRAME_BYTES = 4 * WIDTH * HEIGHT
+
+/**
+ * - `frames FILE` writes eight different 1080×2400 RGBA frames, which together outgrow the cache.
+ * - `all FILE MICROS` measures everything on them, beside Rust's median `submit` for the same file.
+ * - `quick` is a short run without timings.
+ *
+ * The heap is fixed and pre-touched, and no collection is ever forced.
+ */
+fun main(args: Array<String>) {
+    if (args[0] == "frames") return File(args[1]).outputStream().use { file -> repeat(8) { file.write(picture(it)) } }
+    if (!File("/proc/self/status").exists()) return println("skipped: the memory figures need Linux's /proc")
+
+    val table = Table()
+    if (args[0] == "quick") {
+        soak(table, List(2) { ByteBuffer.allocateDirect(FRAME_BYTES).put(picture(it)).flip() }, frames = 20_000)
+        cycles(table, count = 30)
+    } else {
+        val buffers = File(args[1]).inputStream().channel.use { file ->
+            List(8) { ByteBuffer.allocateDirect(FRAME_BYTES).also { while (file.read(it) > 0) continue }.flip() }
+        }
+        soak(table, buffers, frames = 100_000)
+        submitCost(table, buffers, rustMicros = args[2].toDouble())
+        cycles(table, count = 200)
+    }
+    exitProcess(if (table.passed) 0 else 1)
+}
+
+/** Bands of flat colour between bands of fine detail, as on a screen. */
+private fun picture(seed: Int): ByteArray {
+    val random = Random(seed)
+    val bytes = ByteArray(FRAME_BYTES)
+    val band = FRAME_BYTES / 60
+    for (start in bytes.indices step band) {
+        if (random.nextBoolean()) random.nextBytes(bytes, start, start + band) else bytes.fill(random.nextInt().toByte(), start, start + band)
+    }
+    return bytes
+}
+
+/** Submits frames in turn and waits for each score, as core/examples/submit.rs does. */
+private class Feeder(options: Options, private val buffers: List<ByteBuffer>) : AutoCloseable {
+    private val stream = FrameStream.open(options)
+    private val scored = Semaphore(0)
+    private var sent = 0L
+
+    init {
+        stream.listen(Runnable::run) { scored.release() }
+    }
+
+    /** The nanoseconds that making and submitting the frame took. */
+    fun feed(): Long {
+        val buffer = buffers[(sent++ % buffers.size).toInt()]
+        val started = System.nanoTime()
+        stream.submit(Frame.of(PixelFormat.RGBA, WIDTH, HEIGHT, buffer))
+        val took = System.nanoTime() - started
+        check(scored.tryAcquire(2, MINUTES)) { "frame $sent was not scored" }
+        return took
+    }
+
+    override fun close() {
+        stream.close()
+        check(stream.stats.inferences == sent) { "$sent frames led to ${stream.stats.inferences} inferences" }
+    }
+}
+
+/** With a tiny model, so that every frame is inferred in a bearable time. What crosses to Kotlin is the same. */
+private fun soak(table: Table, buffers: List<ByteBuffer>, frames: Int) = Feeder(mean, buffers).use { feeder ->
+    repeat(30_000) { feeder.feed() }
+    val (resident, threads, allocated) = Triple(residentMiB(), threadCount(), allocatedBytes())
+    var (peak, threadChange) = resident to 0L
+    repeat(10) {
+        repeat(frames / 10) { feeder.feed() }
+        peak = maxOf(peak, residentMiB())
+        threadChange = maxOf(threadChange, abs(threadCount() - threads))
+    }
+    val run = "%,d frames, each inferred by a tiny model".format(frames)
+    table.row("garbage for a frame, over $run", (allocatedBytes() - allocated).toDouble() / frames, "bytes", 4000.0)
+    table.row("resident growth over $run", peak - resident, "MiB", 4.0)
+    table.row("change in threads", threadChange.toDouble(), "", 0.0)
+}
+
+private fun submitCost(table: Table, buffers: List<ByteBuffer>, rustMicros: Double) = Feeder(Options(), buffers).use { feeder ->
+    repeat(200) { feeder.feed() }
+    val allocated = allocatedBytes()
+    val times = LongArray(1000) { feeder.feed() }
+    table.row("garbage for a frame, default model", (allocatedBytes() - allocated).toDouble() / times.size, "bytes", 4000.0)
+    val micros = times.sorted()[times.size / 2] / 1e3
+    table.row("median `submit` from Rust, default model", rustMicros, "µs")
+    table.row("median `submit` from Kotlin, the same frames", micros, "µs")
+    table.row("the difference", micros - rustMicros, "µs", 50.0)
+}
+
+/** Each cycle uses the default model, thumbnails and a heap array, so that every native buffer comes and goes. */
+private fun cycles(table: Table, count: Int) {
+    val bytes = picture(0)
+    fun cycle() {
+        val stream = FrameStream.open(Options(thumbnails = Size(160, 160)))
+        stream.use {
+            stream.submit(Frame.of(PixelFormat.RGBA, WIDTH, HEIGHT, bytes))
+            stream.finish()
+        }
+        check(stream.stats.inferences == 1L) { "the frame was not inferred" }
+        waitUntil("the reader has gone") { Thread.getAllStackTraces().keys.none { it.name == "framescore-reader" } }
+    }
+
+    // A thread leaves the system's count a moment after it leaves Java's.
+    fun settledThreads() = List(20) { threadCount().also { Thread.sleep(5) } }.min()
+
+    repeat(10) { cycle() }
+    val (resident, threads) = residentMiB() to settledThreads()
+    val peak = List(count) { cycle().let { residentMiB() } }.max()
+    table.row("resident growth over $count opens and closes, default model", peak - resident, "MiB", 4.0)
+    table.row("change in threads", abs(settledThreads() - threads).toDouble(), "", 0.0)
+}

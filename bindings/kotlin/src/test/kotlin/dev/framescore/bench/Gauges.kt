@@ -1,0 +1,36 @@
+package dev.framescore.bench
+
+import com.sun.management.ThreadMXBean
+import java.io.File
+import java.lang.management.ManagementFactory
+
+private fun status(field: String) =
+    File("/proc/self/status").readLines().first { it.startsWith("$field:") }.filter(Char::isDigit).toLong()
+
+fun residentMiB() = status("VmRSS") / 1024.0
+
+/** Java's and native ones alike. */
+fun threadCount() = status("Threads")
+
+/** By all of the JVM's live threads. */
+fun allocatedBytes() = with(ManagementFactory.getThreadMXBean() as ThreadMXBean) {
+    getThreadAllocatedBytes(allThreadIds).filter { it > 0 }.sum()
+}
+
+/** Prints rows of Markdown as they come, and remembers whether any broke its limit. */
+class Table {
+    var passed = true
+        private set
+
+    init {
+        println("| Kotlin | measured | limit | |\n|---|---|---|---|")
+    }
+
+    fun row(what: String, value: Double, unit: String, limit: Double? = null) {
+        val within = limit == null || value <= limit
+        passed = passed && within
+        val digits = if (unit in listOf("µs", "MiB")) 1 else 0
+        val (shown, allowed) = listOf(value, limit).map { if (it == null) "" else "%,.${digits}f $unit".format(it).trim() }
+        println("| $what | $shown | $allowed | ${if (limit == null) "" else if (within) "ok" else "OVER"} |")
+    }
+}
