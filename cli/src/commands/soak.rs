@@ -14,8 +14,12 @@ use crate::{console, process, stop};
 
 const MOST_GROWTH: u64 = 1 << 20;
 /// Small frames make a million of them quick; the large sizes have a check of their own.
-const FLOOD: [(PixelFormat, (u32, u32)); 3] =
-    [(PixelFormat::Rgba, (320, 240)), (PixelFormat::Nv12, (321, 241)), (PixelFormat::I420, (256, 448))];
+const FLOOD: [(PixelFormat, (u32, u32)); 4] = [
+    (PixelFormat::Rgba, (224, 200)),
+    (PixelFormat::Nv12, (161, 121)),
+    (PixelFormat::I420, (128, 224)),
+    (PixelFormat::Gray, (200, 160)),
+];
 /// Frames that are each scored, at every size, before anything is measured.
 const WARM_UP: u64 = 48;
 const MEASURE_EVERY: u64 = 1000;
@@ -113,7 +117,7 @@ impl Driver {
     fn submit(&mut self, frames: &Synthetic, index: u64) -> Result<()> {
         let calls = self.seen.calls;
         let frame = frames.frame(index)?.with_timestamp(Duration::from_secs(calls) / 60);
-        let rotation = if calls % 16 == 15 { Rotation::Clockwise90 } else { Rotation::None };
+        let rotation = if calls % 17 == 16 { Rotation::Clockwise90 } else { Rotation::None };
         self.stream.submit(&frame.with_rotation(rotation))?;
         self.seen.calls += 1;
         Ok(())

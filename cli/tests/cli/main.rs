@@ -1,0 +1,19 @@
+//! The command line, driven through its binary. One test binary keeps builds short.
+
+#![cfg(target_os = "linux")]
+
+mod bench;
+mod clips;
+mod ending;
+mod faults;
+mod formats;
+mod images;
+mod live;
+mod models;
+mod raw;
+mod report;
+mod runtime;
+mod shared;
+mod support;
+mod timeline;
+mod video;

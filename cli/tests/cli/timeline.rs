@@ -1,0 +1,124 @@
+//! `summary`, the gate and `best`.
+
+use std::io::Write;
+use std::time::Duration;
+
+use framescore_testkit::{Picture, models};
+
+use crate::clips::*;
+use crate::support::*;
+
+#[test]
+fn every_stretch_is_found_with_no_false_one_and_the_gate_says_where() {
+    let (desk, clip) = (Desk::new(), troubled_footage());
+    desk.write("clip", clip.bytes());
+    let run = desk
+        .run(&format!("summary clip {RAW} --max-blank 1.2 --max-still 1 --max-poor 1"))
+        .exits(3)
+        .says(&["clip", "blank for 1.50 s from 0:09.000 to 0:10.500", "--max-blank"])
+        .says(&["still", "from 0:03.500 to 0:05.000", "--max-still"])
+        .says(&["poor", "from 0:06.000 to 0:07.500", "--max-poor"]);
+    assert!(!run.err.contains("black"), "one second of black is within the limit");
+    let summary = &run.rows()[0];
+    clip.assert_found(summary);
+    clip.assert_good(summary["best"].as_array().unwrap());
+    assert_eq!((&summary["frames"], &summary["duration_s"]), (&210.into(), &10.5.into()));
+    assert_near(number(&summary["defects_s"]["blur"]), 1.5, 0.25);
+    assert_eq!(summary["passed"], false);
+}
+
+#[test]
+fn the_gate_holds_mean_quality_and_short_limits_exactly() {
+    let desk = Desk::new();
+    desk.write("mean.onnx", models::mean(8));
+    // Eight frames of 0.8 and two of black, at ten a second.
+    desk.write("clip", [204, 204, 204, 0, 0, 204, 204, 204, 204, 204].map(|level| [level; 64]).concat());
+    let gate = |flags: &str| {
+        desk.run(&format!(
+            "summary clip {flags} --raw gray --size 8x8 --fps 10 --model mean.onnx --mean 0 --std 1"
+        ))
+    };
+    assert_eq!(gate("--min-quality 0.63 --max-blank 0.2 --max-still 0.5").exits(0).rows()[0]["passed"], true);
+    gate("--min-quality 0.65").exits(3).says(&["0.640", "0:00.300", "frame 3"]);
+    gate("--max-blank 0.1").exits(3).says(&["black", "0:00.300 to 0:00.500"]);
+    gate("--max-still 0.4").exits(3).says(&["still", "0:00.500 to 0:01.000"]);
+    gate("missing --max-blank 0.1").exits(1);
+}
+
+#[test]
+fn best_takes_each_settled_screen_once_and_nothing_between_them() {
+    let (desk, screens, mut clip) = (Desk::new(), [1, 2, 3].map(screen), Clip::default());
+    clip.add("passing", 0.5, |_| flat(0));
+    clip.fade(0.3, &screens[0]);
+    clip.add("good", 0.6, |_| screens[0].clone());
+    clip.fade(0.5, &screens[1]);
+    clip.add("good", 0.6, |_| screens[1].clone());
+    let blurred = screen(4).blurred(3);
+    clip.add("passing", 0.8, |_| blurred.clone());
+    clip.add("good", 0.6, |_| screens[0].clone());
+    clip.fade(2.0, &screens[2]);
+    clip.add("good", 0.6, |_| screens[2].clone());
+    clip.fade(0.4, &screen(5));
+    desk.write("clip", clip.bytes());
+    let run = desk.run(&format!("best clip {RAW} -n 5 --out best --format jsonl")).exits(0);
+    let rows = run.says(&["3 of 5"]).rows();
+    clip.assert_good(&rows);
+    let saved: Vec<_> = rows.iter().map(|row| desk.load(row["file"].as_str().unwrap())).collect();
+    assert!(screens.iter().all(|screen| saved.contains(screen)), "each is saved pixel for pixel");
+    assert_eq!(std::fs::read_dir(desk.path("best")).unwrap().count(), 3);
+}
+
+#[test]
+fn best_of_a_folder_ranks_by_quality_and_skips_copies_and_blanks() {
+    let desk = Desk::new();
+    desk.write("mean.onnx", models::mean(8));
+    let stripe = |at: usize, size: usize| {
+        Picture::from_fn(size, size, |x, _| [if x * 4 / size == at { 255 } else { 40 * at as u8 + 60 }; 3])
+    };
+    for (name, picture) in [
+        ("a", stripe(1, 64)),
+        ("b", stripe(3, 128)),
+        ("c", stripe(3, 128)),
+        ("d", flat(0)),
+        ("e", stripe(2, 32)),
+    ] {
+        desk.save(format!("shots/{name}.png"), &picture);
+    }
+    let rows = desk.rows("best shots -n 2 --out best --rotate 90 --model mean.onnx --mean 0 --std 1");
+    assert_eq!(column(&rows, "source"), ["shots/b.png", "shots/e.png"]);
+    assert!(rows.iter().all(|row| row["frame"] == 0 && row["time_s"].is_null() && row["change"].is_null()));
+    assert!(desk.load("best/best-01.png") == stripe(3, 128).turned(1));
+    assert!(desk.load("best/best-02.png") == stripe(2, 32).turned(1));
+}
+
+/// The peak resident memory, in MiB, for a clip whose scene changes every half second.
+fn peak(command: &str, frames: usize) -> f64 {
+    let desk = Desk::new();
+    let mut child = desk.spawn(&format!("{command} - --raw rgb --size 640x360 --fps 10"));
+    let mut stdin = child.stdin.take().unwrap();
+    std::thread::spawn(move || {
+        for scene in 0..frames / 5 {
+            let tile = Picture::screen(640, 120, scene as u64);
+            stdin.write_all(&tile.rgb.repeat(3 * 5)).unwrap();
+        }
+    });
+    // The kernel's high-water mark goes with the process, so the last reading stands for it.
+    let mut kibibytes = 0.0;
+    while child.try_wait().unwrap().is_none() {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let mark = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
+        kibibytes = mark.map_or(kibibytes, |mark| mark.parse().unwrap());
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    Run::from(child.wait_with_output().unwrap()).exits(0);
+    kibibytes / 1024.0
+}
+
+#[test]
+fn a_clip_ten_times_as_long_needs_the_same_memory() {
+    for command in ["best -n 30 --out best", "report -o r.html"] {
+        let (short, long) = (peak(command, 60), peak(command, 600));
+        println!("{command}: {short:.1} MiB for 60 frames and {long:.1} MiB for 600");
+        assert!(short > 10.0 && long <= 1.1 * short, "{command}: {long} MiB against {short} MiB");
+    }
+}
