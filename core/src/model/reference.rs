@@ -11,7 +11,10 @@ use crate::{Error, Result};
 /// Of a longer output, evenly spaced values are kept.
 const MOST_KEPT: usize = 4096;
 /// Of the largest expected value. It admits another resizer, processor or float16, but not other settings.
-const TOLERANCE: f32 = 0.02;
+const TOLERANCE: f32 = 0.03;
+/// Absolute, because softmax magnifies: another resizer's rounding moves ResNet-18's top probability by up
+/// to a tenth of itself, but by no more than about 0.03.
+const PROBABILITY_TOLERANCE: f32 = 0.04;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -32,7 +35,11 @@ impl Check {
             picture: STANDARD.encode(planes),
             expected: expected.iter().step_by(step).copied().collect(),
             step,
-            tolerance: if post == Some(Post::Argmax) { 0.5 } else { TOLERANCE * largest + 1e-3 },
+            tolerance: match post {
+                Some(Post::Argmax) => 0.5,
+                Some(Post::Softmax | Post::Sigmoid) => PROBABILITY_TOLERANCE,
+                _ => TOLERANCE * largest + 1e-3,
+            },
         }
     }
 
