@@ -1,0 +1,1 @@
+"""What the conformance tests compare framescore with, and how they drive it."""
