@@ -1,0 +1,76 @@
+//! What goes on the bus. Structures are made from the JSON forms, so that the two name things alike.
+
+use std::time::Duration;
+
+use framescore::{Moment, Stats, Summary};
+use gst::glib::SendValue;
+use gst::prelude::*;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::log::{Row, seconds};
+
+pub struct Messages<'a> {
+    pub element: &'a gst::Element,
+    /// The running time of the recording's first frame, from which times in seconds are counted.
+    pub origin: Duration,
+}
+
+impl Messages<'_> {
+    pub fn score(&self, row: &Row, time: Duration) {
+        self.post(structure("framescore", row), time);
+    }
+
+    pub fn moment(&self, moment: Moment) {
+        let (event, fields, time) = match moment {
+            Moment::IntervalStarted { kind, start } => {
+                ("started", json!({ "kind": kind, "start_s": seconds(start) }), start)
+            }
+            Moment::IntervalEnded(interval) => ("ended", json!(interval), interval.end),
+            _ => return,
+        };
+        let mut fields = structure("framescore-interval", &fields);
+        fields.set("event", event);
+        self.post(fields, time);
+    }
+
+    pub fn summary(&self, summary: &Summary, stats: &Stats, unreadable: u64, reason: &str) {
+        let mut fields = structure("framescore-summary", summary);
+        fields.set("stats", structure("stats", stats));
+        fields.set("unreadable", unreadable);
+        fields.set("reason", reason);
+        self.post(fields, Duration::ZERO);
+    }
+
+    fn post(&self, mut fields: gst::Structure, time: Duration) {
+        fields.set("running-time", gst::ClockTime::try_from(self.origin + time).ok());
+        // This fails only if there is no bus or it is flushing, and then nobody is listening.
+        _ = self.element.post_message(gst::message::Element::builder(fields).src(self.element).build());
+    }
+}
+
+fn structure(name: &str, fields: &impl Serialize) -> gst::Structure {
+    object(name, &serde_json::to_value(fields).unwrap_or_default())
+}
+
+/// Fields that are null are left out.
+fn object(name: &str, json: &Value) -> gst::Structure {
+    let fields = json.as_object().into_iter().flatten();
+    gst::Structure::from_iter(name, fields.filter_map(|(key, json)| Some((key.as_str(), value(key, json)?))))
+}
+
+fn value(name: &str, json: &Value) -> Option<SendValue> {
+    Some(match json {
+        Value::Null => return None,
+        Value::Bool(flag) => flag.to_send_value(),
+        Value::Number(number) => match number.as_u64() {
+            Some(count) => count.to_send_value(),
+            None => number.as_f64()?.to_send_value(),
+        },
+        Value::String(text) => text.to_send_value(),
+        Value::Array(items) => {
+            gst::Array::from_values(items.iter().filter_map(|item| value(name, item))).to_send_value()
+        }
+        Value::Object(_) => object(name, json).to_send_value(),
+    })
+}

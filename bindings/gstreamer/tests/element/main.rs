@@ -1,0 +1,10 @@
+//! The element in real pipelines and between hand-driven pads. One binary, because linking is slow.
+
+mod events;
+mod frames;
+mod installed;
+mod passthrough;
+mod reports;
+mod rig;
+mod screen;
+mod support;
