@@ -82,7 +82,7 @@ impl Patcher {
                 // Y is already the luma we want, so chroma is left unread.
                 matrix = [matrix[0], 0.0, 0.0, matrix[3] + 128.0 * (matrix[1] + matrix[2])];
             } else {
-                spread_chroma(frame, columns, rows, &mut yuv[AREA..]);
+                spread_chroma(frame, (columns, rows), (next_columns, next_rows), &mut yuv[AREA..]);
             }
             kernels::mix([&yuv[..AREA], &yuv[AREA..], &yuv[2 * AREA..]], Mix::new(matrix), luma);
         }
@@ -102,25 +102,33 @@ fn weights() -> [f32; 3] {
     LUMA.map(|weight| f32::from(weight) / 256.0)
 }
 
-/// Fills a U and a V plane with the sample that covers each pixel of the patch.
-fn spread_chroma(frame: &Frame, columns: Run, rows: Run, out: &mut [u8]) {
+/// Fills a U and a V plane with the sample that covers each pixel of the patch, and fetches the `next` one's.
+fn spread_chroma(frame: &Frame, (columns, rows): (Run, Run), next: (Run, Run), out: &mut [u8]) {
+    // One sample more than half a patch serves an odd start. The rest rounds it up to whole vectors.
+    const SAMPLES: usize = PATCH_SIDE / 2 + 8;
     let odd = columns.start % 2;
     for (at, out) in frame.anatomy.channels[1..].iter().zip(out.chunks_exact_mut(AREA)) {
         let plane = frame.planes[at.plane];
-        let (mut doubled, mut held) = ([[0; 2]; PATCH_SIDE / 2 + 1], None);
+        let (step, stride) = (plane.pixel_stride, plane.row_stride);
+        let (mut doubled, mut held) = ([0_u16; SAMPLES], None);
         for (y, to) in out.chunks_exact_mut(PATCH_SIDE).enumerate() {
+            let coming = &plane.data[(next.1.start + y) / 2 * stride + next.0.start / 2 * step..];
+            kernels::prefetch(coming.as_ptr().wrapping_add(y % 2 * 64));
             let row = rows.slice(y, 1).start / 2;
             if held.replace(row) != Some(row) {
-                let step = plane.pixel_stride;
-                let from = &plane.data[row * plane.row_stride + columns.start / 2 * step + at.offset..];
-                match (step, from.first_chunk::<{ PATCH_SIDE + 2 }>()) {
+                let from = &plane.data[row * stride + columns.start / 2 * step + at.offset..];
+                let twice = |(to, sample): (&mut u16, u16)| *to = (sample & 0xFF) * 0x101;
+                let to = doubled.iter_mut();
+                match (step, from.first_chunk::<{ 2 * SAMPLES }>()) {
                     // With a fixed step and length the compiler vectorises these two.
-                    (1, Some(from)) => doubled = std::array::from_fn(|x| [from[x]; 2]),
-                    (2, Some(from)) => doubled = std::array::from_fn(|x| [from[2 * x]; 2]),
-                    _ => doubled.iter_mut().zip(from.iter().step_by(step)).for_each(|(to, &s)| *to = [s; 2]),
+                    (1, Some(from)) => to.zip(from.iter().map(|&sample| sample.into())).for_each(twice),
+                    (2, Some(from)) => to
+                        .zip(from.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)))
+                        .for_each(twice),
+                    _ => to.zip(from.iter().step_by(step).map(|&sample| sample.into())).for_each(twice),
                 }
             }
-            to.copy_from_slice(&doubled.as_flattened()[odd..][..PATCH_SIDE]);
+            to.copy_from_slice(&bytemuck::cast_slice(&doubled)[odd..][..PATCH_SIDE]);
         }
     }
 }

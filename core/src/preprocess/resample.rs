@@ -3,7 +3,7 @@
 //! Filtering follows the buffer's rows whatever the rotation, so memory is always read in order. Colour
 //! conversion and the quarter turn come afterwards, on the small picture.
 
-use super::kernels::{self, Mix, Windows};
+use super::kernels::{self, Ahead, Mix, Windows};
 use super::taps::{Axis, Filter, Taps};
 use super::{tone, wide};
 use crate::frame::{Affine, Depth, Family, View};
@@ -11,6 +11,8 @@ use crate::memory::Ledger;
 use crate::{Frame, Result};
 
 const RED_GREEN_BLUE: [Affine; 3] = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]];
+/// About as many rows as memory delivers during the horizontal pass of an antialiased one.
+const ROWS_AHEAD: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Plan {
@@ -53,8 +55,8 @@ struct Grid {
 }
 
 pub(super) struct Resampler {
-    /// What the tables were built for: the plan, and the pixel stride of each plane.
-    built: Option<(Plan, [usize; 3])>,
+    /// What the tables were built for: the plan, the kind of colour and the pixel stride of each plane.
+    built: Option<(Plan, Family, [usize; 3])>,
     grids: [Grid; 2],
     windows: [Windows; 3],
     line: Vec<i16>,
@@ -137,8 +139,9 @@ impl Resampler {
     /// Rebuilds the tables if the geometry changed, and says whether the 8-bit kernels can read the frame.
     fn prepare(&mut self, frame: &Frame, plan: Plan) -> bool {
         let steps = frame.planes.map(|plane| plane.pixel_stride);
+        let key = (plan, frame.anatomy.family, steps);
         let close = steps.iter().all(|&step| step <= Windows::MAX_STEP);
-        if self.built != Some((plan, steps)) {
+        if self.built != Some(key) {
             self.built = None;
             let (columns, rows) = if plan.transposed { (plan.y, plan.x) } else { (plan.x, plan.y) };
             let [full, half] = &mut self.grids;
@@ -151,36 +154,54 @@ impl Resampler {
             for plane in (0..frame.anatomy.pixel_bytes.len()).filter(|_| close) {
                 let columns = &self.grids[plane.min(1)].columns;
                 let origin = columns.extent().start;
-                self.windows[plane]
-                    .rebuild(columns.iter().map(|tap| (tap.first - origin, tap.units)), steps[plane]);
+                let taps = columns.iter().map(|tap| (tap.first - origin, tap.units));
+                if frame.anatomy.family == Family::Rgb && steps[plane] == 4 {
+                    self.windows[plane].rebuild_for_pixels(taps);
+                } else {
+                    self.windows[plane].rebuild(taps, steps[plane]);
+                }
             }
-            self.built = Some((plan, steps));
+            self.built = Some(key);
         }
         close && frame.anatomy.depth == Depth::Eight && !frame.is_hdr()
     }
 
     /// Leaves the frame's own channels (RGB, YUV or grey) in `planes`.
     fn filter_narrow(&mut self, frame: &Frame, area: usize) {
+        let channels = frame.anatomy.channels;
         for (index, (plane, &pixel_bytes)) in frame.planes.iter().zip(frame.anatomy.pixel_bytes).enumerate() {
-            let Grid { columns, rows } = &self.grids[index.min(1)];
+            let (Grid { columns, rows }, windows) = (&self.grids[index.min(1)], &self.windows[index]);
             let (extent, width, stride) = (columns.extent(), columns.len(), plane.row_stride);
             let data = &plane.data[extent.start * plane.pixel_stride..];
             let len = (extent.len() - 1) * plane.pixel_stride + pixel_bytes;
             for (y, taps) in rows.iter().enumerate() {
-                let next = rows.get((y + 1).min(rows.len() - 1)).first;
-                let ahead = (next as isize - taps.first as isize) * stride as isize;
+                // The vertical pass fetches the next output's rows, and the horizontal one starts on those after.
+                let [next, later] = [y + 1, y + 2].map(|y| rows.get(y.min(rows.len() - 1)));
+                let to_next = (next.first as isize - taps.first as isize) * stride as isize;
                 kernels::blend(
                     &data[taps.first * stride..],
                     stride,
                     taps.units,
-                    ahead,
+                    to_next,
                     &mut self.line[..len],
                 );
-                for (channel, at) in
-                    frame.anatomy.channels.iter().enumerate().filter(|(_, at)| at.plane == index)
-                {
-                    let out = &mut self.planes[channel * area + y * width..][..width];
-                    kernels::reduce(&self.line[at.offset..], &self.windows[index], out);
+
+                let fetched = ROWS_AHEAD.min(later.units.len());
+                let first =
+                    later.first + if later.first < next.first { 0 } else { later.units.len() - fetched };
+                let pairs = fetched * len / 128 / width.div_ceil(8);
+                let mut ahead = Ahead { at: data[first * stride..].as_ptr(), pairs };
+                let (first, rest) = self.planes.split_at_mut(area);
+                let (second, third) = rest.split_at_mut(area);
+                let mut out = [first, second, third].map(|plane| &mut plane[y * width..][..width]);
+                if windows.is_for_pixels() {
+                    out.swap(0, channels[0].offset);
+                    kernels::reduce_pixels(&self.line, windows, ahead, out);
+                    continue;
+                }
+                for (at, out) in channels.iter().zip(out).filter(|(at, _)| at.plane == index) {
+                    kernels::reduce(&self.line[at.offset..], windows, ahead, out);
+                    ahead.pairs = 0;
                 }
             }
         }

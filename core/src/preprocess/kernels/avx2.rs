@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{DETAIL_CELLS, DETAIL_SIDE, DetailGrid, MIX_BITS, Mix, Windows, prefetch, scalar};
+use super::{Ahead, DETAIL_CELLS, DETAIL_SIDE, DetailGrid, MIX_BITS, Mix, Windows, prefetch, scalar};
 
 /// 32 bytes less 128 each. `maddubs` wants one side signed, and with signed samples it cannot saturate.
 #[target_feature(enable = "avx2")]
@@ -64,27 +64,33 @@ pub unsafe fn blend(data: &[u8], stride: usize, weights: &[u16], ahead: isize, o
     }
 }
 
+/// Rounds away both passes' weights, and puts back the 128 that [`blend`] took.
 #[target_feature(enable = "avx2")]
-pub unsafe fn reduce(line: &[i16], windows: &Windows, out: &mut [u8]) {
+fn to_levels(sums: __m256i) -> __m256i {
+    _mm256_srai_epi32::<16>(_mm256_add_epi32(sums, _mm256_set1_epi32(128 << 16 | 1 << 15)))
+}
+
+#[target_feature(enable = "avx2")]
+pub unsafe fn reduce(line: &[i16], windows: &Windows, mut ahead: Ahead, out: &mut [u8]) {
     let len = windows.len();
     let groups = windows.starts().as_chunks::<8>().0.iter().zip(out.as_chunks_mut::<8>().0);
     for (group, (starts, to)) in groups.enumerate() {
+        ahead.fetch();
         // SAFETY: each of the eight windows ends within `line` and has `len` weights.
         unsafe {
             let weights = windows.weights().as_ptr().add(group * 8 * len);
             let window = |i: usize| line.as_ptr().add(starts[i] as usize);
-            let (low, high) = if len == 8 {
-                let two = |i: usize| {
-                    let samples = _mm256_loadu2_m128i(window(i + 1).cast(), window(i).cast());
-                    _mm256_madd_epi16(samples, _mm256_loadu_si256(weights.add(i * 8).cast()))
+            let sums = if len == 4 {
+                let four = |i: usize| {
+                    let one = |i: usize| _mm256_set1_epi64x(window(i).cast::<i64>().read_unaligned());
+                    let two = |i: usize| _mm256_blend_epi32::<0xCC>(one(i), one(i + 1));
+                    let samples = _mm256_blend_epi32::<0xF0>(two(i), two(i + 2));
+                    _mm256_madd_epi16(samples, _mm256_loadu_si256(weights.add(i * 4).cast()))
                 };
-                let sums =
-                    _mm256_hadd_epi32(_mm256_hadd_epi32(two(0), two(2)), _mm256_hadd_epi32(two(4), two(6)));
-                let (even, odd) = (_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums));
-                (_mm_unpacklo_epi32(even, odd), _mm_unpackhi_epi32(even, odd))
+                _mm256_permute4x64_epi64::<0xD8>(_mm256_hadd_epi32(four(0), four(4)))
             } else {
                 let mut sums = [_mm256_setzero_si256(); 8];
-                for at in (0..len).step_by(16) {
+                for at in (0..len / 16).map(|chunk| chunk * 16) {
                     for (i, sum) in sums.iter_mut().enumerate() {
                         let samples = _mm256_loadu_si256(window(i).add(at).cast());
                         let weights = _mm256_loadu_si256(weights.add(i * len + at).cast());
@@ -92,18 +98,79 @@ pub unsafe fn reduce(line: &[i16], windows: &Windows, out: &mut [u8]) {
                     }
                 }
                 let four = |s: &[__m256i]| {
-                    let sums =
-                        _mm256_hadd_epi32(_mm256_hadd_epi32(s[0], s[1]), _mm256_hadd_epi32(s[2], s[3]));
-                    _mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums))
+                    _mm256_hadd_epi32(_mm256_hadd_epi32(s[0], s[1]), _mm256_hadd_epi32(s[2], s[3]))
                 };
-                (four(&sums[..4]), four(&sums[4..]))
+                add_halves(four(&sums[..4]), four(&sums[4..]))
             };
-            let round = |sums| _mm_srai_epi32::<16>(_mm_add_epi32(sums, _mm_set1_epi32(128 << 16 | 1 << 15)));
-            let words = _mm_packs_epi32(round(low), round(high));
+            let levels = to_levels(sums);
+            let words =
+                _mm_packs_epi32(_mm256_castsi256_si128(levels), _mm256_extracti128_si256::<1>(levels));
             _mm_storel_epi64(to.as_mut_ptr().cast(), _mm_packus_epi16(words, words));
         }
     }
     scalar::reduce_from(out.len() / 8 * 8, line, windows, out);
+}
+
+/// The sum of `a`'s two halves, beside the sum of `b`'s.
+#[target_feature(enable = "avx2")]
+fn add_halves(a: __m256i, b: __m256i) -> __m256i {
+    _mm256_add_epi32(_mm256_blend_epi32::<0xF0>(a, b), _mm256_permute2x128_si256::<0x21>(a, b))
+}
+
+#[target_feature(enable = "avx2")]
+pub unsafe fn reduce_pixels(line: &[i16], windows: &Windows, mut ahead: Ahead, out: [&mut [u8]; 3]) {
+    let len = windows.len();
+    let pair_up =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15));
+    let by_channel =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15));
+    for (group, starts) in windows.starts().as_chunks::<8>().0.iter().enumerate() {
+        ahead.fetch();
+        // SAFETY: each of the eight windows ends within `line` and has `len` weights, and each plane has a
+        // byte for every window.
+        unsafe {
+            let weights = windows.weights().as_ptr().add(group * 8 * len);
+            let window = |i: usize| line.as_ptr().add(starts[i] as usize);
+            let weigh = |samples, at: usize| {
+                _mm256_madd_epi16(
+                    _mm256_shuffle_epi8(samples, pair_up),
+                    _mm256_loadu_si256(weights.add(at).cast()),
+                )
+            };
+            // Two pixels in each.
+            let mut pairs = [_mm256_setzero_si256(); 4];
+            if len == 8 {
+                for (i, pair) in pairs.iter_mut().enumerate() {
+                    *pair =
+                        weigh(_mm256_loadu2_m128i(window(2 * i + 1).cast(), window(2 * i).cast()), i * 16);
+                }
+            } else {
+                let mut sums = [_mm256_setzero_si256(); 8];
+                for at in (0..len / 16).map(|chunk| chunk * 16) {
+                    for (i, sum) in sums.iter_mut().enumerate() {
+                        *sum = _mm256_add_epi32(
+                            *sum,
+                            weigh(_mm256_loadu_si256(window(i).add(at).cast()), i * len + at),
+                        );
+                    }
+                }
+                for (i, pair) in pairs.iter_mut().enumerate() {
+                    *pair = add_halves(sums[2 * i], sums[2 * i + 1]);
+                }
+            }
+            let four = |i: usize| _mm256_packs_epi32(to_levels(pairs[i]), to_levels(pairs[i + 1]));
+            let bytes = _mm256_shuffle_epi8(_mm256_packus_epi16(four(0), four(2)), by_channel);
+            let (even, odd) = (_mm256_castsi256_si128(bytes), _mm256_extracti128_si256::<1>(bytes));
+            let (first_two, third) = (_mm_unpacklo_epi8(even, odd), _mm_unpackhi_epi8(even, odd));
+            _mm_storel_epi64(out[0].as_mut_ptr().add(group * 8).cast(), first_two);
+            _mm_storel_epi64(
+                out[1].as_mut_ptr().add(group * 8).cast(),
+                _mm_unpackhi_epi64(first_two, first_two),
+            );
+            _mm_storel_epi64(out[2].as_mut_ptr().add(group * 8).cast(), third);
+        }
+    }
+    scalar::reduce_pixels_from(out[0].len() / 8 * 8, line, windows, out);
 }
 
 #[target_feature(enable = "avx2")]

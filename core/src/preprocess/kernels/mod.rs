@@ -57,6 +57,28 @@ impl Mix {
     }
 }
 
+/// Memory that will soon be needed. The horizontal pass reads none of the frame itself, so it fetches this a
+/// little at a time, and the memory bus stays busy while it computes.
+#[derive(Clone, Copy)]
+pub(super) struct Ahead {
+    /// Need not be valid.
+    pub at: *const u8,
+    /// Pairs of cache lines to fetch for every eight outputs. Past four they would only stall it.
+    pub pairs: usize,
+}
+
+impl Ahead {
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    #[inline(always)]
+    fn fetch(&mut self) {
+        for _ in 0..self.pairs.min(4) {
+            prefetch(self.at);
+            prefetch(self.at.wrapping_add(64));
+            self.at = self.at.wrapping_add(128);
+        }
+    }
+}
+
 /// The vertical pass: `out[x]` is the weighted sum of `data[k * stride + x] - 128` over the rows `k`.
 /// The weights add up to [`UNIT`]. `ahead` is how many bytes further on the next call will read.
 pub(super) fn blend(data: &[u8], stride: usize, weights: &[u16], ahead: isize, out: &mut [i16]) {
@@ -72,9 +94,16 @@ pub(super) fn blend(data: &[u8], stride: usize, weights: &[u16], ahead: isize, o
 }
 
 /// The horizontal pass: one byte for each window over a line that [`blend`] made.
-pub(super) fn reduce(line: &[i16], windows: &Windows, out: &mut [u8]) {
-    assert!(windows.reach() <= line.len() && windows.starts().len() == out.len());
-    dispatch!(reduce(line, windows, out))
+pub(super) fn reduce(line: &[i16], windows: &Windows, ahead: Ahead, out: &mut [u8]) {
+    assert!(windows.reach() <= line.len() && windows.starts().len() == out.len() && !windows.is_for_pixels());
+    dispatch!(reduce(line, windows, ahead, out))
+}
+
+/// The horizontal pass over four-sample pixels: a plane for each of their first three samples.
+pub(super) fn reduce_pixels(line: &[i16], windows: &Windows, ahead: Ahead, out: [&mut [u8]; 3]) {
+    assert!(windows.reach() <= line.len() && windows.is_for_pixels());
+    assert!(out.iter().all(|out| out.len() == windows.starts().len()));
+    dispatch!(reduce_pixels(line, windows, ahead, out))
 }
 
 /// One output plane from three input planes: a row of a colour matrix.

@@ -2,7 +2,7 @@
 
 use std::arch::aarch64::*;
 
-use super::{DETAIL_CELLS, DETAIL_SIDE, DetailGrid, MIX_BITS, Mix, Windows, prefetch, scalar};
+use super::{Ahead, DETAIL_CELLS, DETAIL_SIDE, DetailGrid, MIX_BITS, Mix, Windows, prefetch, scalar};
 
 #[target_feature(enable = "neon")]
 pub unsafe fn blend(data: &[u8], stride: usize, weights: &[u16], ahead: isize, out: &mut [i16]) {
@@ -46,36 +46,80 @@ pub unsafe fn blend(data: &[u8], stride: usize, weights: &[u16], ahead: isize, o
     }
 }
 
+/// Rounds away both passes' weights, and puts back the 128 that [`blend`] took.
 #[target_feature(enable = "neon")]
-pub unsafe fn reduce(line: &[i16], windows: &Windows, out: &mut [u8]) {
+fn to_bytes(low: int32x4_t, high: int32x4_t) -> uint8x8_t {
+    let words = vrshrn_high_n_s32::<16>(vrshrn_n_s32::<16>(low), high);
+    veor_u8(vreinterpret_u8_s8(vmovn_s16(words)), vdup_n_u8(128))
+}
+
+#[target_feature(enable = "neon")]
+pub unsafe fn reduce(line: &[i16], windows: &Windows, mut ahead: Ahead, out: &mut [u8]) {
     let len = windows.len();
     let groups = windows.starts().as_chunks::<8>().0.iter().zip(out.as_chunks_mut::<8>().0);
     for (group, (starts, to)) in groups.enumerate() {
+        ahead.fetch();
         // SAFETY: each of the eight windows ends within `line` and has `len` weights.
         unsafe {
             let weights = windows.weights().as_ptr().add(group * 8 * len);
-            let load = |i: usize, at: usize| {
-                (vld1q_s16(line.as_ptr().add(starts[i] as usize + at)), vld1q_s16(weights.add(i * len + at)))
-            };
+            let window = |i: usize| line.as_ptr().add(starts[i] as usize);
             let mut sums = [vdupq_n_s32(0); 8];
-            for (i, sum) in sums.iter_mut().enumerate() {
-                let (samples, weights) = load(i, 0);
-                *sum =
-                    vmlal_high_s16(vmull_s16(vget_low_s16(samples), vget_low_s16(weights)), samples, weights);
-            }
-            for chunk in 1..len / 8 {
+            if len == 4 {
                 for (i, sum) in sums.iter_mut().enumerate() {
-                    let (samples, weights) = load(i, chunk * 8);
-                    let low = vmlal_s16(*sum, vget_low_s16(samples), vget_low_s16(weights));
-                    *sum = vmlal_high_s16(low, samples, weights);
+                    *sum = vmull_s16(vld1_s16(window(i)), vld1_s16(weights.add(i * 4)));
+                }
+            } else {
+                for at in (0..len / 8).map(|chunk| chunk * 8) {
+                    for (i, sum) in sums.iter_mut().enumerate() {
+                        let (samples, weights) =
+                            (vld1q_s16(window(i).add(at)), vld1q_s16(weights.add(i * len + at)));
+                        let low = vmlal_s16(*sum, vget_low_s16(samples), vget_low_s16(weights));
+                        *sum = vmlal_high_s16(low, samples, weights);
+                    }
                 }
             }
             let four = |s: &[int32x4_t]| vpaddq_s32(vpaddq_s32(s[0], s[1]), vpaddq_s32(s[2], s[3]));
-            let words = vrshrn_high_n_s32::<16>(vrshrn_n_s32::<16>(four(&sums[..4])), four(&sums[4..]));
-            vst1_u8(to.as_mut_ptr(), veor_u8(vreinterpret_u8_s8(vmovn_s16(words)), vdup_n_u8(128)));
+            vst1_u8(to.as_mut_ptr(), to_bytes(four(&sums[..4]), four(&sums[4..])));
         }
     }
     scalar::reduce_from(out.len() / 8 * 8, line, windows, out);
+}
+
+#[target_feature(enable = "neon")]
+pub unsafe fn reduce_pixels(line: &[i16], windows: &Windows, mut ahead: Ahead, out: [&mut [u8]; 3]) {
+    let len = windows.len();
+    for (group, starts) in windows.starts().as_chunks::<8>().0.iter().enumerate() {
+        ahead.fetch();
+        // SAFETY: each of the eight windows ends within `line` and has `len` weights, and each plane has a
+        // byte for every window.
+        unsafe {
+            let weights = windows.weights().as_ptr().add(group * 8 * len);
+            let add = |sums: &mut [int32x4_t; 8], at: usize, len: usize| {
+                for (i, sum) in sums.iter_mut().enumerate() {
+                    let pixels = vld1q_s16(line.as_ptr().add(starts[i] as usize + at));
+                    let pair = vld1_s16(weights.add(i * len + at));
+                    *sum = vmlal_high_lane_s16::<1>(
+                        vmlal_lane_s16::<0>(*sum, vget_low_s16(pixels), pair),
+                        pixels,
+                        pair,
+                    );
+                }
+            };
+            let mut sums = [vdupq_n_s32(0); 8];
+            if len == 8 {
+                add(&mut sums, 0, 8);
+            } else {
+                (0..len / 8).for_each(|chunk| add(&mut sums, chunk * 8, len));
+            }
+            let four = |s: &[int32x4_t]| vcombine_u8(to_bytes(s[0], s[1]), to_bytes(s[2], s[3]));
+            let uint8x16x2_t(even, odd) = vuzpq_u8(four(&sums[..4]), four(&sums[4..]));
+            let uint8x16x2_t(first_two, third) = vuzpq_u8(even, odd);
+            vst1_u8(out[0].as_mut_ptr().add(group * 8), vget_low_u8(first_two));
+            vst1_u8(out[1].as_mut_ptr().add(group * 8), vget_high_u8(first_two));
+            vst1_u8(out[2].as_mut_ptr().add(group * 8), vget_low_u8(third));
+        }
+    }
+    scalar::reduce_pixels_from(out[0].len() / 8 * 8, line, windows, out);
 }
 
 #[target_feature(enable = "neon")]

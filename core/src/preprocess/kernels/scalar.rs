@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{DETAIL_CELLS, DETAIL_SIDE, DetailGrid, MIX_BITS, Mix, Windows};
+use super::{Ahead, DETAIL_CELLS, DETAIL_SIDE, DetailGrid, MIX_BITS, Mix, Windows};
 
 pub fn blend(data: &[u8], stride: usize, weights: &[u16], _ahead: isize, out: &mut [i16]) {
     out.fill(0);
@@ -13,7 +13,7 @@ pub fn blend(data: &[u8], stride: usize, weights: &[u16], _ahead: isize, out: &m
     }
 }
 
-pub fn reduce(line: &[i16], windows: &Windows, out: &mut [u8]) {
+pub fn reduce(line: &[i16], windows: &Windows, _ahead: Ahead, out: &mut [u8]) {
     reduce_from(0, line, windows, out);
 }
 
@@ -22,8 +22,31 @@ pub fn reduce_from(first: usize, line: &[i16], windows: &Windows, out: &mut [u8]
         let weights = &windows.weights()[i * windows.len()..][..windows.len()];
         let samples = &line[windows.starts()[i] as usize..];
         let sum: i32 = weights.iter().zip(samples).map(|(&w, &s)| i32::from(w) * i32::from(s)).sum();
-        *out = (((sum + (1 << 15)) >> 16) + 128) as u8;
+        *out = to_byte(sum);
     }
+}
+
+pub fn reduce_pixels(line: &[i16], windows: &Windows, _ahead: Ahead, out: [&mut [u8]; 3]) {
+    reduce_pixels_from(0, line, windows, out);
+}
+
+pub fn reduce_pixels_from(first: usize, line: &[i16], windows: &Windows, mut out: [&mut [u8]; 3]) {
+    for (i, &start) in windows.starts().iter().enumerate().skip(first) {
+        let weights = windows.weights()[i * windows.len()..][..windows.len()].as_chunks::<8>().0;
+        let mut sums = [0; 3];
+        for (pair, pixels) in weights.iter().zip(line[start as usize..].as_chunks::<8>().0) {
+            for (channel, sum) in sums.iter_mut().enumerate() {
+                *sum += i32::from(pair[0]) * i32::from(pixels[channel])
+                    + i32::from(pair[1]) * i32::from(pixels[4 + channel]);
+            }
+        }
+        out.iter_mut().zip(sums).for_each(|(out, sum)| out[i] = to_byte(sum));
+    }
+}
+
+/// Rounds away both passes' weights, and puts back the 128 that [`blend`] took.
+fn to_byte(sum: i32) -> u8 {
+    (((sum + (1 << 15)) >> 16) + 128) as u8
 }
 
 pub fn mix([a, b, c]: [&[u8]; 3], mix: Mix, out: &mut [u8]) {

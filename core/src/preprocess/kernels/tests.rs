@@ -35,19 +35,30 @@ fn blend_matches_its_twin() {
 }
 
 #[test]
-fn reduce_matches_its_twin() {
+fn both_reductions_match_their_twins() {
     cases(|rng| {
         let (count, step, most) = (rng.usize(1..70), rng.usize(1..=4), [2, 7, 30][rng.usize(..3)]);
         let taps: Vec<_> = (0..count).map(|_| (rng.usize(..200), weights(rng, most))).collect();
+        let taps = taps.iter().map(|(first, weights)| (*first, &weights[..]));
         let mut windows = Windows::new(count, count * most, &mut Ledger::default()).unwrap();
-        windows.rebuild(taps.iter().map(|(first, weights)| (*first, &weights[..])), step);
-        let line: Vec<i16> = bytes(rng, windows.reach())
-            .iter()
-            .map(|&b| (i16::from(b) - 128) * 256 + if b < 255 { rng.i16(0..256) } else { 0 })
-            .collect();
-        let (mut fast, mut plain) = (vec![0; count], vec![0; count]);
-        reduce(&line, &windows, &mut fast);
-        scalar::reduce(&line, &windows, &mut plain);
+        let ahead = Ahead { at: std::ptr::null(), pairs: rng.usize(..3) };
+        let mut line = |len| -> Vec<i16> {
+            let sample =
+                |&b: &u8| (i16::from(b) - 128) * 256 + if b < 255 { i16::from(b.reverse_bits()) } else { 0 };
+            bytes(rng, len).iter().map(sample).collect()
+        };
+        let (mut fast, mut plain) = ([(); 3].map(|()| vec![0; count]), [(); 3].map(|()| vec![0; count]));
+
+        windows.rebuild(taps.clone(), step);
+        let samples = line(windows.reach());
+        reduce(&samples, &windows, ahead, &mut fast[0]);
+        scalar::reduce(&samples, &windows, ahead, &mut plain[0]);
+        assert_eq!(fast, plain);
+
+        windows.rebuild_for_pixels(taps);
+        let pixels = line(windows.reach());
+        reduce_pixels(&pixels, &windows, ahead, fast.each_mut().map(|plane| &mut plane[..]));
+        scalar::reduce_pixels(&pixels, &windows, ahead, plain.each_mut().map(|plane| &mut plane[..]));
         assert_eq!(fast, plain);
     });
 }
