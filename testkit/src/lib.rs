@@ -11,3 +11,18 @@ pub mod workloads;
 pub use picture::Picture;
 pub use process::{peak_resident_bytes, resident_bytes, thread_count};
 pub use raw::RawFrame;
+
+/// The Rust examples in the manual.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../README.md")]
+    struct Readme;
+    #[doc = include_str!("../../docs/frames.md")]
+    struct Frames;
+    #[doc = include_str!("../../docs/streams.md")]
+    struct Streams;
+    #[doc = include_str!("../../docs/recordings.md")]
+    struct Recordings;
+    #[doc = include_str!("../../docs/own-models.md")]
+    struct OwnModels;
+}

@@ -1,10 +1,13 @@
 //! `cargo xtask`: the commands that people run and that CI runs.
 
 mod android;
+mod api;
 mod apple;
 mod arm;
 mod bindings;
+mod dist;
 mod gstreamer;
+mod install;
 mod kotlin;
 mod python;
 mod rust;
@@ -59,6 +62,10 @@ enum Task {
     Jar,
     /// Build the XCFramework, on a Mac
     Xcframework,
+    /// Build all that this machine can into dist/, with checksums and third-party notices
+    Dist,
+    /// Record the core's public API in core/api.txt
+    Api,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -89,6 +96,8 @@ fn main() -> Result<()> {
         Task::Bench { what: Benchmark::Kotlin } => kotlin::bench(&sh),
         Task::Bench { what: Benchmark::Swift } => swift::bench(&sh),
         Task::Fuzz { seconds } => rust::fuzz(&sh, seconds),
+        Task::Dist => dist::build(&sh),
+        Task::Api => api::record(&sh),
         Task::Bindings => bindings::generate(&sh),
         Task::Vectors => bindings::vectors(&sh),
         Task::Aar => android::aar(&sh),

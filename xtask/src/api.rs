@@ -1,0 +1,35 @@
+//! The record of the core's public API, so that no change to it passes unseen.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
+use xshell::{Shell, cmd};
+
+const RECORD: &str = "core/api.txt";
+
+fn current(sh: &Shell) -> Result<String> {
+    // Rustdoc's JSON is unstable, and this variable lets a stable toolchain write it for one crate.
+    cmd!(
+        sh,
+        "cargo rustdoc --profile tool --package framescore --lib -- -Zunstable-options --output-format json"
+    )
+    .env("RUSTC_BOOTSTRAP", "framescore")
+    .run()?;
+    Ok(cmd!(sh, "cargo run --profile tool --package framescore-api -- target/doc/framescore.json").read()?
+        + "\n")
+}
+
+pub fn record(sh: &Shell) -> Result<()> {
+    Ok(sh.write_file(RECORD, current(sh)?)?)
+}
+
+pub fn check(sh: &Shell) -> Result<()> {
+    let (recorded, current) = (sh.read_file(RECORD)?, current(sh)?);
+    let [recorded, current] = [&recorded, &current].map(|text| text.lines().collect::<BTreeSet<_>>());
+    let only_in =
+        |a: &BTreeSet<&str>, b| a.difference(b).map(|line| format!("\n  {line}")).collect::<String>();
+    let (gone, new) = (only_in(&recorded, &current), only_in(&current, &recorded));
+    ensure!(gone.is_empty(), "these have gone or changed, which breaks programs that use them:{gone}");
+    ensure!(new.is_empty(), "these are new; record them with `cargo xtask api`:{new}");
+    Ok(())
+}

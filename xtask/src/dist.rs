@@ -1,0 +1,138 @@
+//! Everything that this machine can build for a release, with notices and checksums, in `dist/`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX, OS};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use xshell::{Shell, cmd};
+
+use crate::{android, apple, bindings, gstreamer, install, kotlin};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+const NOTICES: &str = "dist/THIRD-PARTY-NOTICES.md";
+
+type Step = fn(&Shell) -> Result<()>;
+
+pub fn build(sh: &Shell) -> Result<()> {
+    sh.remove_path("dist")?;
+    sh.write_file(NOTICES, notices(sh)?)?;
+    sh.copy_file("core/models/operators.config", "dist")?;
+    let parts: [(&str, Step, Step); 7] = [
+        ("the command line", |_| Ok(()), command_line),
+        ("the crates", |_| Ok(()), crates),
+        (
+            "the library for Swift on Linux",
+            |_| (OS == "linux").then_some(()).context("needs Linux"),
+            swift_linux,
+        ),
+        ("the GStreamer element", gstreamer::needs_headers, element),
+        ("the desktop JVM library", kotlin::needs, |sh| maven(sh, kotlin::jar)),
+        ("the Android library", |sh| Ok(sh.var("ANDROID_NDK_HOME").map(drop)?), |sh| maven(sh, android::aar)),
+        ("the XCFramework", |_| (OS == "macos").then_some(()).context("needs a Mac"), apple::xcframework),
+    ];
+    let mut left_out = String::new();
+    for (what, needs, make) in parts {
+        match needs(sh) {
+            Ok(()) => make(sh)?,
+            Err(missing) => left_out += &format!("left out {what}: {missing:#}\n"),
+        }
+    }
+    let _inside = sh.push_dir("dist");
+    let files = cmd!(sh, "find . -type f").read()?;
+    let files: BTreeSet<&str> = files.lines().collect();
+    let sums = cmd!(sh, "shasum --algorithm 256 {files...}").read()? + "\n";
+    sh.write_file("SHA256SUMS", &sums)?;
+    print!("{sums}{left_out}");
+    Ok(())
+}
+
+/// Packs `files` with the licences into an archive for this platform.
+fn archive(sh: &Shell, name: &str, files: &[PathBuf]) -> Result<()> {
+    let (name, staging) = (format!("{name}-{VERSION}-{ARCH}-{OS}"), sh.create_temp_dir()?);
+    let folder = sh.create_dir(staging.path().join(&name))?;
+    for file in
+        files.iter().map(PathBuf::as_path).chain(["LICENSE-MIT", "LICENSE-APACHE", NOTICES].map(Path::new))
+    {
+        sh.copy_file(file, &folder)?;
+    }
+    let staging = staging.path();
+    Ok(cmd!(sh, "tar --create --gzip --file dist/{name}.tar.gz --directory {staging} {name}").run()?)
+}
+
+fn command_line(sh: &Shell) -> Result<()> {
+    cmd!(sh, "cargo build --release --package framescore-cli").run()?;
+    let tool = PathBuf::from(format!("target/release/framescore{EXE_SUFFIX}"));
+    let mut files = vec![tool.clone()];
+    for (shell, name) in [("bash", "framescore.bash"), ("zsh", "_framescore"), ("fish", "framescore.fish")] {
+        let script = Path::new("target/completions").join(name);
+        sh.write_file(&script, cmd!(sh, "{tool} completions {shell}").read()? + "\n")?;
+        files.push(script);
+    }
+    archive(sh, "framescore", &files)
+}
+
+fn crates(sh: &Shell) -> Result<()> {
+    Ok(install::package(sh)?
+        .iter()
+        .try_for_each(|name| sh.copy_file(format!("target/package/{name}.crate"), "dist"))?)
+}
+
+fn swift_linux(sh: &Shell) -> Result<()> {
+    cmd!(sh, "cargo build --release --package framescore-ffi").run()?;
+    archive(sh, "framescore-swift", &[bindings::library(sh), "bindings/swift/framescore.pc".into()])
+}
+
+fn element(sh: &Shell) -> Result<()> {
+    cmd!(sh, "cargo build --release --package gst-plugin-framescore").run()?;
+    archive(
+        sh,
+        "gst-plugin-framescore",
+        &[format!("target/release/{DLL_PREFIX}gstframescore{DLL_SUFFIX}").into()],
+    )
+}
+
+/// Runs `publish` with `dist/maven` standing in for the local Maven repository.
+fn maven(sh: &Shell, publish: Step) -> Result<()> {
+    let repository = format!("-Dmaven.repo.local={}", sh.current_dir().join("dist/maven").display());
+    let _redirected = sh.push_env("GRADLE_OPTS", repository);
+    publish(sh)
+}
+
+/// The model's credits, then the licence files of every crate that is linked into something shipped.
+fn notices(sh: &Shell) -> Result<String> {
+    let tree = cmd!(sh, "cargo tree --edges normal,no-proc-macro --target all --prefix none")
+        .arg("--format={p}|{l}|")
+        .args(
+            ["framescore-cli", "framescore-ffi", "gst-plugin-framescore"]
+                .map(|name| format!("--package={name}")),
+        )
+        .read()?;
+    cmd!(sh, "cargo vendor --quiet --locked --versioned-dirs target/vendor").read()?;
+    let (mut listed, mut texts) = (BTreeSet::new(), BTreeMap::<String, BTreeSet<String>>::new());
+    for line in tree.lines().filter(|line| !line.is_empty() && !line.contains("framescore")) {
+        let [package, licence, _] = line.split('|').collect::<Vec<_>>()[..] else {
+            anyhow::bail!("cannot read `{line}`")
+        };
+        let package = package.replacen(" v", "-", 1);
+        listed.insert(format!("- {package}: {licence}\n"));
+        for file in sh.read_dir(Path::new("target/vendor").join(&package))? {
+            let name = file.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
+            if file.is_file()
+                && ["LICEN", "COPYING", "NOTICE", "UNLICENSE"].iter().any(|start| name.starts_with(start))
+            {
+                texts.entry(sh.read_file(file)?.trim().into()).or_default().insert(package.clone());
+            }
+        }
+    }
+    let mut notices = format!(
+        "# Third-party notices\n\nONNX Runtime (MIT, Microsoft) is not included; it comes from its maker's own packages.\n\n\
+         {}\n## Crates\n\nEach is unmodified, and its source is published under this name and version.\n\n{}",
+        sh.read_file("core/models/NOTICE.md")?,
+        listed.into_iter().collect::<String>()
+    );
+    for (text, packages) in texts {
+        notices += &format!("\n### {}\n\n````\n{text}\n````\n", Vec::from_iter(packages).join(", "));
+    }
+    Ok(notices)
+}
