@@ -12,6 +12,7 @@ use ort::value::{DynTensor, Outlet, TensorElementType as Type};
 use ort::{AsPointer, ErrorCode};
 
 use super::{Interrupt, Runtime, runtime};
+use crate::memory::{page_out, release_to_system};
 use crate::model::source::{EMBEDDED, Source};
 use crate::{Accelerator, Element, Error, Options, Result, TensorInfo};
 
@@ -42,7 +43,7 @@ impl Session {
             Error::Runtime(format!("ONNX Runtime cannot use {accelerator} here: {cause}"))
         })?;
         let inner = match &options.model.0 {
-            Source::Embedded => builder.commit_from_memory(EMBEDDED),
+            Source::Embedded => builder.commit_from_memory(EMBEDDED).inspect(|_| page_out(EMBEDDED)),
             Source::Bytes(bytes) => builder.commit_from_memory(bytes),
             Source::Path(path) => builder.commit_from_file(path),
         };
@@ -62,6 +63,8 @@ impl Session {
         if accelerator != Accelerator::Cpu && !is_accelerated(&inner) {
             return Err(Error::Runtime(format!("{accelerator} supports none of the model's operators")));
         }
+        // What parsing left behind would otherwise add to the peak of the first run.
+        release_to_system();
         Ok(Self { inner, runtime })
     }
 
