@@ -45,16 +45,21 @@ def _some(frames: list[Pixels]) -> list[Pixels]:
 
 
 def order(data: Path, part: Part, model: Scorer) -> Iterator[Row]:
-    """The largest rise of quality over any milder rung, for each frame and ladder."""
-    for kind, frames in _frames(data, part).items():
-        rises: dict[str, list[float]] = {name: [] for name in LADDERS}
-        for frame in _some(frames):
-            clean = model(frame)[0]
-            for name, (degrade, strengths) in LADDERS.items():
-                quality = np.array([clean, *(model(degrade(frame, s))[0] for s in strengths)])
-                rises[name].append(float((quality - np.minimum.accumulate(quality)).max()))
-        for name, values in rises.items():
-            yield _within(f"{kind}, rise of quality with {name}", values, 0.02)
+    """Per ladder, the largest rise of quality over any milder rung, and each rung's medians."""
+    for kind, every in _frames(data, part).items():
+        frames = _some(every)
+        clean = [model(frame) for frame in frames]
+        for name, (degrade, strengths) in LADDERS.items():
+            degraded = [[model(degrade(frame, s)) for frame in frames] for s in strengths]
+            scores = np.array([clean, *degraded])
+            quality, defect = scores[..., 0], scores[..., 1:].max(axis=2)
+            rises = (quality - np.minimum.accumulate(quality)).max(axis=0)
+            yield _within(f"{kind}, rise of quality with {name}", list(rises), 0.02)
+            medians = zip(np.median(quality, axis=1), np.median(defect, axis=1), strict=True)
+            yield (
+                f"{kind}, median quality/highest defect, clean and {name} {strengths}",
+                " ".join(f"{q:.2f}/{d:.2f}" for q, d in medians),
+            )
 
 
 def steadiness(data: Path, part: Part, model: Scorer) -> Iterator[Row]:
@@ -78,7 +83,7 @@ def no_fault(data: Path, part: Part, model: Scorer) -> Iterator[Row]:
     photos = _frames(data, part)["photos"]
     shapes, sizes, contrasts, backgrounds = [], [], [], []
     for frame in photos:
-        quality, blur = model(frame)[:2]
+        blur = model(frame)[1]
         cut = len(frame) * 7 // 32
         wide = frame[cut:-cut]
         shapes.append(abs(model(wide)[0] - model(np.rot90(wide))[0]))

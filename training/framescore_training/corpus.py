@@ -23,6 +23,7 @@ from .sources import Part
 LADDER = 5
 RUNGS = 4
 LADDERS = {Part.TRAIN: 4200, Part.VALIDATION: 240}
+MILD_LADDERS = 1600
 RATED_VIEWS = 6
 WORST_QUALITY = 0.04
 
@@ -43,6 +44,15 @@ FAULT_WEIGHTS: dict[FaultMaker, tuple[int, int, int, int]] = {
 }
 FAULTS = tuple(FAULT_WEIGHTS)
 FIRST_FAULTS = (faults.blur, faults.blur, faults.upscaling, faults.noise, faults.jpeg)
+MILD_FAULTS = {
+    faults.overexposure: 0.35,
+    faults.underexposure: 0.17,
+    faults.jpeg: 0.13,
+    faults.noise: 0.13,
+    faults.blur: 0.1,
+    faults.shrinking: 0.08,
+    faults.haze: 0.04,
+}
 
 LABEL = np.dtype(
     [
@@ -128,6 +138,22 @@ def _ladder(scenes: Scenes) -> Iterator[Example]:
     yield _twin(pixels, random), label
 
 
+def _mild_ladder(scenes: Scenes) -> Iterator[Example]:
+    """Small steps and a YUV twin of a photo: where order and steadiness are hardest to keep."""
+    random = scenes.random
+    draws = (scenes.photo, scenes.large, scenes.rated_photo)
+    scene = draws[random.choice(len(draws), p=[0.6, 0.07, 0.33])]()
+    maker = list(MILD_FAULTS)[random.choice(len(MILD_FAULTS), p=list(MILD_FAULTS.values()))]
+    degrade, clean = maker(scene, scenes), Degraded(scene.pixels)
+    strengths = 0.6 * (np.arange(RUNGS - 1) + random.random(RUNGS - 1)) / (RUNGS - 1)
+    steps = [clean, *(degrade(strength) for strength in strengths)]
+    fault = FAULTS.index(maker)
+    examples = [_label(scene, clean, step, fault, rung) for rung, step in enumerate(steps)]
+    yield from examples
+    pixels, label = examples[random.choice(RUNGS, p=[0.7, 0.1, 0.1, 0.1])]
+    yield encoders.through_yuv(pixels), label
+
+
 def _rated_views(scenes: Scenes) -> Iterator[Example]:
     for index in range(len(scenes.rated)):
         for view in range(RATED_VIEWS):
@@ -145,16 +171,23 @@ def _write(work: Path, name: str, count: int, examples: Iterator[Example]) -> No
     labels = array("labels", LABEL)
     for row, (pixels, label) in enumerate(examples):
         thumbnails[row], patches[row] = sample(pixels)
-        labels[row] = label
+        labels[row] = np.array(label, LABEL)
         if row % 1000 == 0:
             log.info("%s: view %d of %d", name, row, count)
 
 
+def _generate_mild(data: Path, work: Path) -> None:
+    scenes = Scenes(data, Part.TRAIN, np.random.default_rng(14))
+    examples = (example for _ in range(MILD_LADDERS) for example in _mild_ladder(scenes))
+    _write(work, "mild", LADDER * MILD_LADDERS, examples)
+
+
 def generate(data: Path, work: Path) -> None:
-    """Writes the corpora `rated`, `train` and `validation` into `work`."""
+    """Writes the corpora `rated`, `train`, `validation` and `mild` into `work`."""
     scenes = Scenes(data, Part.TRAIN, np.random.default_rng(3))
     _write(work, "rated", RATED_VIEWS * len(scenes.rated), _rated_views(scenes))
     for seed, (part, count) in enumerate(LADDERS.items(), start=4):
         scenes = Scenes(data, part, np.random.default_rng(seed))
         examples = (example for _ in range(count) for example in _ladder(scenes))
         _write(work, part.value, LADDER * count, examples)
+    _generate_mild(data, work)

@@ -1,6 +1,7 @@
 """Round trips through real encoders and through 4:2:0 YUV."""
 
 from fractions import Fraction
+from typing import cast
 
 import av
 import cv2
@@ -15,7 +16,8 @@ def jpeg(frame: Pixels, quality: int) -> Pixels:
     return np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR_RGB), dtype=np.uint8)
 
 
-def _to_i420(frame: Pixels) -> Pixels:
+def to_i420(frame: Pixels) -> Pixels:
+    """Limited-range BT.601 planes. An odd side grows by a pixel."""
     height, width = frame.shape[:2]
     if height % 2 or width % 2:
         frame = np.pad(frame, ((0, height % 2), (0, width % 2), (0, 0)), mode="edge")
@@ -29,19 +31,19 @@ def _from_i420(planes: Pixels, like: Pixels) -> Pixels:
 
 def through_yuv(frame: Pixels) -> Pixels:
     """The frame after limited-range 4:2:0, the lossiest of the formats that the core takes."""
-    return _from_i420(_to_i420(frame), frame)
+    return _from_i420(to_i420(frame), frame)
 
 
 def _video(frame: Pixels, encoder: str, decoder: str, options: dict[str, str]) -> Pixels:
-    picture = av.VideoFrame.from_ndarray(_to_i420(frame), format="yuv420p")
-    writer = av.CodecContext.create(encoder, "w")
+    picture = av.VideoFrame.from_ndarray(to_i420(frame), format="yuv420p")
+    writer = cast("av.VideoCodecContext", av.CodecContext.create(encoder, "w"))
     writer.width, writer.height, writer.pix_fmt = picture.width, picture.height, "yuv420p"
     writer.time_base, writer.thread_count, writer.options = Fraction(1, 25), 1, options
-    reader = av.CodecContext.create(decoder, "r")
+    reader = cast("av.VideoCodecContext", av.CodecContext.create(decoder, "r"))
     reader.thread_count = 1
     packets = [*writer.encode(picture), *writer.encode(None), None]
     decoded = [result for packet in packets for result in reader.decode(packet)]
-    return _from_i420(decoded[0].to_ndarray(), frame)
+    return _from_i420(np.asarray(decoded[0].to_ndarray(), dtype=np.uint8), frame)
 
 
 def h264(frame: Pixels, qp: int, preset: str = "medium") -> Pixels:

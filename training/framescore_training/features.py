@@ -12,7 +12,7 @@ from .sampler import Pixels
 
 SCENE_FEATURES = sum(scene_net.WIDTHS) + SCENE_STATISTICS
 PATCH_FEATURES = sum(patch_net.WIDTHS) + PATCH_STATISTICS
-CORPORA = ("rated", "train", "validation")
+CORPORA = ("rated", "train", "validation", "mild")
 
 
 class SceneFeatures(nn.Module):

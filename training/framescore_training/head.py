@@ -26,18 +26,35 @@ class Standardise(nn.Module):
 
 
 class Head(nn.Module):
-    """Maps [N, SCENE_FEATURES] and [N, 16, PATCH_FEATURES] to [N, 6]."""
+    """Maps [N, SCENE_FEATURES] and [N, 16, PATCH_FEATURES] to [N, 6].
+
+    A few hundred ratings can fit a linear `opinion` but not a network. The network learns the
+    defects, the quality of screens and of synthetic faults, and how far to trust that opinion.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self.scene_scale, self.patch_scale = (
-            Standardise(SCENE_FEATURES),
-            Standardise(PATCH_FEATURES),
+        self.scene_scale = Standardise(SCENE_FEATURES)
+        self.patch_scale = Standardise(PATCH_FEATURES)
+        self.opinion = nn.Linear(SCENE_FEATURES + 2 * PATCH_FEATURES, 1).requires_grad_(False)
+        self.scene = nn.Sequential(nn.Linear(SCENE_FEATURES, 64), nn.ReLU())
+        self.pooling = PatchPooling(PATCH_FEATURES, 96, bound=1.5)
+        self.mix = nn.Sequential(
+            nn.Linear(64 + 96, 128), nn.SiLU(), nn.Linear(128, 64), nn.SiLU(), nn.Linear(64, 7)
         )
-        self.scene = nn.Sequential(nn.Dropout(0.3), nn.Linear(SCENE_FEATURES, 64), nn.ReLU())
-        self.pooling = PatchPooling(PATCH_FEATURES, 64)
-        self.scores = nn.Sequential(nn.Linear(128, 96), nn.ReLU(), nn.Linear(96, 6), nn.Sigmoid())
+
+    def summary(self, scene: Tensor, patches: Tensor) -> Tensor:
+        """What `opinion` reads: the scene, and the patches' mean and soft maximum."""
+        patches = self.patch_scale(patches)
+        bounded = 3 * torch.tanh(patches / 3)
+        peak = (bounded * torch.softmax(bounded, dim=1)).sum(1)
+        return torch.cat([self.scene_scale(scene), patches.mean(1), peak], dim=1)
+
+    def scores(self, scene: Tensor, patches: Tensor, opinion: Tensor) -> Tensor:
+        """The six scores, given the [N, 1] opinion."""
+        both = [self.scene(self.scene_scale(scene)), self.pooling(self.patch_scale(patches))]
+        trust, quality, defects = self.mix(torch.cat(both, dim=1)).sigmoid().split([1, 1, 5], dim=1)
+        return torch.cat([quality + trust * (opinion.clamp(0.02, 0.9) - quality), defects], dim=1)
 
     def forward(self, scene: Tensor, patches: Tensor) -> Tensor:
-        both = [self.scene(self.scene_scale(scene)), self.pooling(self.patch_scale(patches))]
-        return self.scores(torch.cat(both, dim=1))
+        return self.scores(scene, patches, self.opinion(self.summary(scene, patches)))

@@ -75,7 +75,8 @@ class Scenes:
     def photo(self) -> Scene:
         """A small clean photo of any shape, at times before a blurred background."""
         random, frame = self.random, self.clean_photo()
-        frame = optics.crop(frame, *random.integers(300, 800, 2), random)
+        width, height = random.integers(300, 800, 2)
+        frame = optics.crop(frame, width, height, random)
         if random.random() < 0.2:
             frame = optics.scale(frame, log_uniform(random, 0.3, 0.9))
         if random.random() < 0.3:
@@ -125,8 +126,8 @@ class Scenes:
             index = int(random.integers(len(self.rated)))
         photo = self.rated[index]
         frame = turned(sources.load(photo.path), random, sideways=0)
-        sides = (int(side * random.uniform(0.9, 1)) for side in frame.shape[1::-1])
-        frame = optics.crop(frame, next(sides), next(sides), random)
+        width, height = (int(side * random.uniform(0.9, 1)) for side in frame.shape[1::-1])
+        frame = optics.crop(frame, width, height, random)
         return Scene(frame, Kind.RATED, photo.opinion, photo.opinion >= FAULTLESS_OPINION, index)
 
     def screen(self) -> Scene:

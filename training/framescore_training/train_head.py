@@ -1,6 +1,5 @@
 """Fits the head on cached features: to the labels, and to behave along ladders and twins."""
 
-import logging
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,15 +10,24 @@ from torch import Tensor
 from torch.nn import functional
 
 from . import corpus, faults
-from .corpus import FAULTS, LADDER, RUNGS
+from .corpus import FAULTS, LADDER, RATED_VIEWS, RUNGS, WORST_QUALITY
 from .head import Head
+from .sampler import PATCHES
+from .scenes import Kind
 
-STEPS = 4_000
+STEPS = 7_000
 LADDERS = 32
 RATED = 32
+RATED_WEIGHT = 3.0
+ORDER_WEIGHT = 12.0
+STEADINESS_WEIGHT = 4.5
+OPINION_STEADINESS = 20.0
+OPINION_ORDER = 0.1
+DROPOUT = 0.3
+RIDGE = 0.15
+SMOOTHING = 0.7
+OVEREXPOSURE = FAULTS.index(faults.overexposure)
 NO_BLUR = (FAULTS.index(faults.haze), FAULTS.index(faults.shrinking))
-
-log = logging.getLogger(__name__)
 
 
 class Cached(NamedTuple):
@@ -30,58 +38,154 @@ class Cached(NamedTuple):
     labels: NDArray[np.void]
 
 
-def cached(work: Path, name: str) -> Cached:
-    """Loads a corpus's features."""
+def cached(work: Path, *names: str) -> Cached:
+    """Loads the features of some corpora, one after the other."""
     scene, patches = (
-        torch.from_numpy(np.load(work / f"{name}_{branch}_features.npy"))
+        np.concatenate([np.load(work / f"{name}_{branch}_features.npy") for name in names])
         for branch in ("scene", "patch")
     )
-    return Cached(scene, patches, np.array(corpus.load(work, name).labels))
+    labels = np.concatenate([corpus.load(work, name).labels for name in names])
+    return Cached(torch.from_numpy(scene), torch.from_numpy(patches), labels)
 
 
 def _distance(scores: Tensor, targets: Tensor) -> Tensor:
-    """A robust error per score; zero where the target is unknown."""
-    known = torch.where(targets.isnan(), scores.detach(), targets)
-    return functional.smooth_l1_loss(scores, known, beta=0.1, reduction="none")
+    """The error of each score; zero where the target is unknown."""
+    known = targets.nan_to_num()
+    robust = functional.smooth_l1_loss(scores, known, beta=0.1, reduction="none")
+    # Cross-entropy keeps a rare defect's sigmoid from sticking at zero.
+    entropy = functional.binary_cross_entropy(scores, known, reduction="none")
+    return (robust + 0.5 * entropy) * ~targets.isnan()
+
+
+def _flicker(first: Tensor, second: Tensor) -> Tensor:
+    """Penalises differing scores for the same picture, and most of all a noticeable gap."""
+    gaps = (first - second).abs()
+    return (0.5 * gaps + 1.5 * (gaps - 0.015).relu()).mean(0) @ torch.tensor([1.0, *[0.5] * 5])
 
 
 def _behaviour(scores: Tensor, labels: NDArray[np.void]) -> Tensor:
     """Penalises [ladders, LADDER, 6] scores that rise with a fault or differ between twins."""
     rungs = scores[:, :RUNGS]
-    rise = (rungs[:, 1:, 0] - rungs[:, :-1, 0]).relu().mean()
+    # Ratings favour bright photos, so brightening needs a firmer push than other faults.
+    margins = torch.tensor(np.where(labels["fault"][:, :1] == OVEREXPOSURE, 0.025, 0.005)).float()
+    rise = (rungs[:, 1:, 0] - rungs[:, :-1, 0].cummin(1).values + margins).relu().mean()
     originals = rungs[np.arange(len(rungs)), labels["rung"][:, -1].astype(np.int64)]
-    flicker = (scores[:, -1] - originals).abs().mean(0) @ torch.tensor([1.0, *[0.4] * 5])
+    flicker = _flicker(scores[:, -1], originals)
     harmless = torch.from_numpy(np.isin(labels["fault"][:, :1], NO_BLUR))
     false_blur = ((rungs[:, 1:, 1] - rungs[:, :1, 1]).relu() * harmless).mean()
-    return 4 * rise + flicker + 3 * false_blur
+    return ORDER_WEIGHT * (rise + false_blur) + STEADINESS_WEIGHT * flicker
 
 
-def train_head(work: Path) -> None:
-    """Writes `head.pt` into `work`."""
+def _summaries(head: Head, views: Cached) -> Tensor:
+    chunks = zip(views.scene.split(1000), views.patches.split(1000), strict=True)
+    return torch.cat([head.summary(*chunk) for chunk in chunks])
+
+
+def _opinions(head: Head, views: Cached) -> Tensor:
+    return head.opinion(_summaries(head, views))
+
+
+def _fit_opinion(head: Head, train: Cached, rated: Cached) -> None:
+    """Ridge regression on ratings that also holds still between views and falls along ladders."""
+    summary = _summaries(head, rated)
+    ratings = torch.tensor(rated.labels["scores"][:, 0].copy())
+    centre, spread = summary.mean(0), summary.std(0) + 0.05
+    views = summary.reshape(-1, RATED_VIEWS, len(centre))
+
+    labels = train.labels.reshape(-1, LADDER)
+    photos = labels["kind"][:, 0] != Kind.SCREEN
+    ladders = _summaries(head, train).reshape(len(labels), LADDER, -1)[photos]
+    quality = torch.tensor(labels["scores"][photos, :RUNGS, 0])
+    originals = ladders[np.arange(len(ladders)), labels["rung"][photos, -1].astype(np.int64)]
+    jitter = torch.cat(
+        [(views - views.mean(1, keepdim=True)).flatten(0, 1), ladders[:, -1] - originals]
+    )
+    gram = RIDGE * torch.eye(len(centre)).double()
+    moments = torch.zeros(len(centre)).double()
+    for weight, rows, targets in (
+        (1.0, summary - centre, ratings - ratings.mean()),
+        (OPINION_STEADINESS, jitter, torch.zeros(len(jitter))),
+        (OPINION_ORDER, ladders[:, :RUNGS].diff(dim=1).flatten(0, 1), quality.diff().flatten()),
+    ):
+        scaled = (rows / spread).double()
+        gram += weight * scaled.T @ scaled / len(rows)
+        moments += weight * scaled.T @ targets.double() / len(rows)
+    weights = torch.linalg.solve(gram, moments).float() / spread
+    head.opinion.weight.copy_(weights[None])
+    head.opinion.bias.copy_(ratings.mean() - centre @ weights)
+
+
+def _dropout(scene: Tensor, centre: Tensor) -> Tensor:
+    """Drops scene features alike within each ladder and pair, so that its views stay comparable."""
+    kept = (torch.rand(LADDERS + RATED // 2, len(centre)) > DROPOUT) / (1 - DROPOUT)
+    kept = kept.repeat_interleave(torch.tensor([LADDER] * LADDERS + [2] * (RATED // 2)), dim=0)
+    return centre + (scene - centre) * kept
+
+
+def _resampled(patches: Tensor, rows: Tensor) -> Tensor:
+    """Some rows' patches, a few replaced by others, as when noise changes the sampler's choice."""
+    shape = (len(rows), PATCHES)
+    slots = torch.where(
+        torch.rand(shape) < 0.1, torch.randint(PATCHES, shape), torch.arange(PATCHES)
+    )
+    chosen = patches.flatten(0, 1).index_select(0, (PATCHES * rows[:, None] + slots).flatten())
+    return chosen.reshape(*shape, -1)
+
+
+def _targets(views: Cached, opinions: Tensor, group: int) -> Tensor:
+    """The labels, with each rating moved towards the opinion so that it cannot be memorised."""
+    targets = torch.tensor(views.labels["scores"].copy())
+    untouched = opinions.reshape(-1, group)[:, 0].repeat_interleave(group)
+    smoothed = WORST_QUALITY + (untouched - WORST_QUALITY) * torch.tensor(
+        views.labels["kept"].copy()
+    )
+    is_rated = torch.from_numpy(views.labels["rated_index"] >= 0)
+    targets[:, 0] += is_rated * SMOOTHING * (smoothed - targets[:, 0])
+    return targets
+
+
+def fit(train: Cached, rated: Cached) -> Head:
+    """A head fitted to ladders and to untouched rated photos."""
     torch.manual_seed(7)
     random = np.random.default_rng(7)
-    train, rated = cached(work, "train"), cached(work, "rated")
     head = Head()
     head.scene_scale.fit(train.scene)
     head.patch_scale.fit(train.patches)
-    optimiser = torch.optim.AdamW(head.parameters(), weight_decay=0.1, fused=True)
+    _fit_opinion(head, train, rated)
+    of_train, of_rated = _opinions(head, train), _opinions(head, rated)
+    opinions = torch.cat([of_train, of_rated])
+    targets = torch.cat([_targets(train, of_train, LADDER), _targets(rated, of_rated, 1)])
+    scene, patches = (
+        torch.cat([train.scene, rated.scene]),
+        torch.cat([train.patches, rated.patches]),
+    )
+
+    optimiser = torch.optim.AdamW(head.parameters(), weight_decay=0.22, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, STEPS, pct_start=0.1)
-    for _ in range(STEPS):
+    for step in range(STEPS):
         firsts = LADDER * random.integers(len(train.labels) // LADDER, size=LADDERS)
-        rows = (firsts[:, None] + np.arange(LADDER)).ravel()
-        picks = random.integers(len(rated.labels), size=RATED)
-        labels = np.concatenate([train.labels[rows], rated.labels[picks]])
-        scores = head(
-            torch.cat([train.scene[rows], rated.scene[picks]]),
-            torch.cat([train.patches[rows], rated.patches[picks]]),
-        )
-        errors = _distance(scores, torch.tensor(labels["scores"].copy())).mean(0)
-        loss = errors @ torch.tensor([3.0, 1, 1, 1, 1, 1]) + _behaviour(
-            scores[: len(rows)].reshape(LADDERS, LADDER, -1),
-            labels[: len(rows)].reshape(LADDERS, LADDER),
-        )
+        ladders = firsts[:, None] + np.arange(LADDER)
+        photos = RATED_VIEWS * random.integers(len(rated.labels) // RATED_VIEWS, size=RATED // 2)
+        picks = len(train.labels) + photos.repeat(2) + random.integers(RATED_VIEWS, size=RATED)
+        rows = torch.from_numpy(np.concatenate([ladders.ravel(), picks]))
+        thinned = _dropout(scene[rows], head.scene_scale.centre)
+        scores = head.scores(thinned, _resampled(patches, rows), opinions[rows])
+        errors = _distance(scores, targets[rows])
+        loss = errors[:-RATED].mean(0) @ torch.tensor([2.5, 1, 1, 1, 1, 1])
+        loss += errors[-RATED:].mean(0) @ torch.tensor([RATED_WEIGHT, *[0.2] * 5])
+        # A constant behaves perfectly, so behaviour counts only once the labels have been learned.
+        by_ladder = scores[:-RATED].reshape(LADDERS, LADDER, -1)
+        behaviour = _behaviour(by_ladder, train.labels[ladders])
+        behaviour += _flicker(scores[-RATED::2], scores[1 - RATED :: 2])
+        loss += min(3 * step / STEPS, 1) * behaviour
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
         schedule.step()
+    return head.eval()
+
+
+def train_head(work: Path) -> None:
+    """Writes `head.pt` into `work`."""
+    head = fit(cached(work, "train", "mild"), cached(work, "rated"))
     torch.save(head.state_dict(), work / "head.pt")

@@ -2,6 +2,7 @@
 
 import logging
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -15,17 +16,29 @@ from .pooling import PatchPooling
 from .sampler import PATCHES
 from .scenes import Kind
 
-STEPS = 15_000
 FRAMES = 32
 PATCHES_SEEN = 4
 
 log = logging.getLogger(__name__)
 
 
-def train_patches(work: Path) -> None:
-    """Writes `patches.pt` into `work`."""
-    torch.manual_seed(6)
-    random = np.random.default_rng(6)
+class Round(NamedTuple):
+    """The first `steps` steps of a schedule whose rate would reach zero at `horizon`."""
+
+    seed: int
+    steps: int
+    horizon: int
+    rate: float
+
+
+EXPLORE = Round(seed=6, steps=7_000, horizon=15_000, rate=0.01)
+SETTLE = Round(seed=13, steps=2_500, horizon=2_500, rate=0.005)
+
+
+def train_round(work: Path, plan: Round, resume: bool) -> None:
+    """Trains the branch under a new, temporary head."""
+    torch.manual_seed(plan.seed)
+    random = np.random.default_rng(plan.seed)
     train = corpus.load(work, "train")
     labels = np.array(train.labels)
     # Blur, noise, compression, the share of quality left, and whether it is a screen.
@@ -36,15 +49,17 @@ def train_patches(work: Path) -> None:
     targets = targets.nan_to_num()
     # Faults that patches show get most of the steps.
     odds = 0.4 + (targets[:, :3].amax(1) > 0.05).numpy() * 0.4 + (labels["rung"] == 0) * 0.3
-    order = random.choice(len(labels), (STEPS, FRAMES), p=odds / odds.sum())
+    order = random.choice(len(labels), (plan.horizon, FRAMES), p=odds / odds.sum())
 
     net = PatchNet().to(memory_format=torch.channels_last)
+    if resume:
+        net.load_state_dict(torch.load(work / "patches.pt"))
     head = nn.Sequential(
-        PatchPooling(sum(WIDTHS), 64), nn.Linear(64, 64), nn.ReLU(), nn.Linear(64, 5)
+        PatchPooling(sum(WIDTHS), 64, bound=3), nn.Linear(64, 64), nn.ReLU(), nn.Linear(64, 5)
     )
-    optimiser = Optimiser(nn.ModuleList([net, head]), STEPS, 0.01, 3e-3)
+    optimiser = Optimiser(nn.ModuleList([net, head]), plan.horizon, plan.rate, 3e-3)
     running = torch.zeros(5)
-    for step, rows in enumerate(order, start=1):
+    for step, rows in enumerate(order[: plan.steps], start=1):
         seen = random.random((FRAMES, PATCHES)).argsort(axis=1)[:, :PATCHES_SEEN]
         levels = torch.from_numpy(train.patches[rows[:, None], seen]).flatten(0, 1).float()
         levels = levels.flip([axis for axis in (2, 3) if random.random() < 0.5])
@@ -60,3 +75,9 @@ def train_patches(work: Path) -> None:
             log.info("step %d: mean errors %s", step, running / 500)
             running.zero_()
             torch.save(net.state_dict(), work / "patches.pt")
+
+
+def train_patches(work: Path) -> None:
+    """Writes `patches.pt` into `work`."""
+    train_round(work, EXPLORE, resume=False)
+    train_round(work, SETTLE, resume=True)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import av
 import av.filter
-import cv2
 
+from .encoders import to_i420
 from .sampler import Pixels
 
 
@@ -39,8 +39,7 @@ def _compare(reference: Pixels, degraded: Pixels, report: Path) -> None:
         inputs[index].link_to(metric, 0, index)
     graph.configure()
     for source, frame in zip(inputs, (degraded, reference), strict=True):
-        planes = cv2.cvtColor(frame, cv2.COLOR_RGB2YUV_I420)
-        picture = av.VideoFrame.from_ndarray(planes, format="yuv420p")
+        picture = av.VideoFrame.from_ndarray(to_i420(frame), format="yuv420p")
         picture.pts = 0
         source.push(picture)
         source.push(None)
