@@ -1,5 +1,7 @@
 package dev.framescore
 
+import com.sun.jna.Pointer
+import dev.framescore.internal.ffi.ForeignBytes
 import dev.framescore.internal.ffi.InternalException
 import dev.framescore.internal.ffi.NativeAccelerator
 import dev.framescore.internal.ffi.NativeAdmission
@@ -12,6 +14,7 @@ import dev.framescore.internal.ffi.NativePost
 import dev.framescore.internal.ffi.NativeResize
 import dev.framescore.internal.ffi.NativeThermal
 import dev.framescore.internal.ffi.NativeTimebase
+import dev.framescore.internal.ffi.RustBuffer
 import dev.framescore.internal.translating
 import kotlin.test.Test
 import kotlin.test.assertContains
@@ -34,6 +37,14 @@ class BridgeTest {
             ModelSettings.Resize.entries to NativeResize.entries,
             ModelSettings.Post.entries to NativePost.entries,
         ).forEach { (public, native) -> assertEquals(native.map { it.name }, public.map { it.name }) }
+    }
+
+    @Test
+    fun `structures that cross by value take no native memory of their own`() {
+        for (make in listOf({ RustBuffer.ByValue() }, { ForeignBytes.ByValue() })) {
+            val structures = List(1000) { make() }
+            assertEquals(32, structures.map { Pointer.nativeValue(it.pointer) }.distinct().size)
+        }
     }
 
     @Test

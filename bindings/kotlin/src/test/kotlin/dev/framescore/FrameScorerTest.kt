@@ -166,7 +166,10 @@ class FrameScorerTest {
         val scorer = FrameScorer.open(Options(testModel("slow-when-bright")))
         var outcome: Result<Score>? = null
         val scoring = thread { outcome = runCatching { scorer.score(grey(255)) } }
-        waitUntil("it is in native code") { scoring.stackTrace.firstOrNull()?.methodName?.contains("score_buffer") == true }
+        waitUntil("it is in native code") {
+            scoring.stackTrace.firstOrNull()?.methodName?.contains("score_buffer") ==
+                true
+        }
         scorer.close()
         scoring.join()
         assertIs<ClosedException>(outcome!!.exceptionOrNull())

@@ -170,7 +170,8 @@ class FrameStreamTest {
 
     @Test
     fun `closing while other threads submit ends each with a ClosedException and loses no count`() {
-        val frames = listOf(grey(1, side = 512), Frame.nv21(512, 512, ByteArray(512 * 768)), Frame.nv21(2, 2, ByteArray(6)))
+        val frames =
+            listOf(grey(1, side = 512), Frame.nv21(512, 512, ByteArray(512 * 768)), Frame.nv21(2, 2, ByteArray(6)))
         repeat(30) {
             val stream = FrameStream.open(mean)
             val returned = AtomicLong()

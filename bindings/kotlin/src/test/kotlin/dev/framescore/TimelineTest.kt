@@ -19,9 +19,17 @@ class TimelineTest {
             scorer.endAt(4 * SECOND)
         }
         val black = Interval(Interval.Kind.BLACK, SECOND, 3 * SECOND)
-        assertEquals(listOf(Moment.IntervalStarted(black.kind, SECOND), Moment.IntervalEnded(black)), scorer.takeMoments())
+        assertEquals(
+            listOf(Moment.IntervalStarted(black.kind, SECOND), Moment.IntervalEnded(black)),
+            scorer.takeMoments(),
+        )
         assertEquals(emptyList(), scorer.takeMoments())
-        assertEquals(Triple(4L, 4 * SECOND, listOf(black)), scorer.summary().run { Triple(frames, durationNanos, intervals) })
+        assertEquals(
+            Triple(4L, 4 * SECOND, listOf(black)),
+            scorer.summary().run {
+                Triple(frames, durationNanos, intervals)
+            },
+        )
     }
 
     @Test
@@ -50,7 +58,9 @@ class TimelineTest {
 
     @Test
     fun `the shutter fires once, and again after a reset`() {
-        FrameScorer.open(lenient.copy(shutter = Shutter(holdMillis = 1500, minQuality = 0f, maxBlur = 1f))).use { scorer ->
+        FrameScorer.open(
+            lenient.copy(shutter = Shutter(holdMillis = 1500, minQuality = 0f, maxBlur = 1f)),
+        ).use { scorer ->
             val frame = screen
             fun firings(seconds: IntRange) = seconds.flatMap {
                 scorer.score(frame.withTimestamp(it * SECOND))

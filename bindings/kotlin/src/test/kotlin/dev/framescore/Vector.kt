@@ -10,7 +10,8 @@ class Vector(private val json: JSONObject) {
     val name: String = json.getString("name")
     val width = json.getInt("width")
     val height = json.getInt("height")
-    val options = Options(if (json.isNull("model")) Model.DEFAULT else Model.fromFile(vectorFile(json.getString("model"))))
+    val options =
+        Options(if (json.isNull("model")) Model.DEFAULT else Model.fromFile(vectorFile(json.getString("model"))))
 
     fun planes(wrap: (ByteArray) -> ByteBuffer) = json.getJSONArray("planes").objects().map {
         Plane(wrap(vectorFile(it.getString("file")).readBytes()), it.getInt("row_stride"), it.getInt("pixel_stride"))
@@ -25,10 +26,18 @@ class Vector(private val json: JSONObject) {
 
     fun assertMatches(score: Score, values: List<Float> = score.values) {
         val expected = json.getJSONObject("expected")
-        val defects = expected.optJSONObject("defects")?.let { all -> Defect.entries.map { all.number(it.name.lowercase())!! } }
+        val defects = expected.optJSONObject("defects")?.let { all ->
+            Defect.entries.map { all.number(it.name.lowercase())!! }
+        }
         assertClose("quality", listOfNotNull(expected.number("quality")), listOfNotNull(score.quality))
         assertClose("change", listOfNotNull(expected.number("change")), listOfNotNull(score.change))
-        assertClose("defects", defects, score.defects?.run { listOf(blur, noise, compression, underexposure, overexposure) })
+        assertClose(
+            "defects",
+            defects,
+            score.defects?.run {
+                listOf(blur, noise, compression, underexposure, overexposure)
+            },
+        )
         assertClose("values", expected.numbers("values"), values)
         assertClose("shape", expected.numbers("shape"), score.shape.map { it.toFloat() })
         assertEquals("blank" in expected.getJSONArray("flags").toString(), score.isBlank, name)
@@ -36,7 +45,11 @@ class Vector(private val json: JSONObject) {
 
     private fun assertClose(what: String, expected: List<Float>?, actual: List<Float>?) {
         assertEquals(expected.orEmpty().size, actual.orEmpty().size, "$name: the number of $what")
-        for ((wanted, found) in expected.orEmpty().zip(actual.orEmpty())) assertEquals(wanted, found, 1e-5f, "$name: $what")
+        for ((wanted, found) in expected.orEmpty().zip(
+            actual.orEmpty(),
+        )) {
+            assertEquals(wanted, found, 1e-5f, "$name: $what")
+        }
     }
 
     private inline fun <reified T : Enum<T>> choice(key: String) =

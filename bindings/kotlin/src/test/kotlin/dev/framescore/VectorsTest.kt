@@ -17,7 +17,11 @@ class VectorsTest {
     fun `a scorer gives what Rust gives, from direct and from heap buffers`() {
         for (vector in Vector.all) {
             FrameScorer.open(vector.options).use { scorer ->
-                for (wrap in listOf<(ByteArray) -> ByteBuffer>({ it.direct() }, { ByteBuffer.wrap(it).asReadOnlyBuffer() })) {
+                for (wrap in listOf<
+                    (
+                        ByteArray,
+                    ) -> ByteBuffer,
+                    >({ it.direct() }, { ByteBuffer.wrap(it).asReadOnlyBuffer() })) {
                     scorer.restart()
                     val values = FloatArray(scorer.info.valueCount)
                     vector.assertMatches(scorer.score(vector.frame(wrap), values), values.asList())
@@ -46,9 +50,19 @@ class VectorsTest {
             val planar = vector.frame { ByteBuffer.wrap(it) }
             val planes = vector.planes { ByteBuffer.wrap(it) }
             // Short last rows are filled up, since the next plane follows.
-            val bytes = planes.map { it.buffer.array().copyOf((it.buffer.limit() + it.rowStride - 1) / it.rowStride * it.rowStride) }
+            val bytes = planes.map {
+                it.buffer.array().copyOf((it.buffer.limit() + it.rowStride - 1) / it.rowStride * it.rowStride)
+            }
             val format = mapOf("Nv12" to PixelFormat.NV12, "Pq" to PixelFormat.P010)[vector.name] ?: PixelFormat.BGRA
-            val frame = Frame.of(format, vector.width, vector.height, bytes.reduce { a, b -> a + b }, planes[0].rowStride)
+            val frame = Frame.of(
+                format,
+                vector.width,
+                vector.height,
+                bytes.reduce { a, b ->
+                    a + b
+                },
+                planes[0].rowStride,
+            )
                 .withColorSpace(planar.colorSpace).withCrop(planar.crop).withRegion(planar.region)
                 .withRotation(planar.rotationDegrees)
             FrameScorer.open().use { vector.assertMatches(it.score(frame)) }

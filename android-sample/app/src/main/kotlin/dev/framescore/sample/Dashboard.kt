@@ -41,7 +41,9 @@ class Dashboard(context: Context) : LinearLayout(context) {
     }
 
     private fun showLive(status: Status.Recording) {
-        val stretch = (status.lastMoment as? Moment.IntervalStarted)?.let { "${it.kind} from ${seconds(it.startNanos)}" }
+        val stretch = (status.lastMoment as? Moment.IntervalStarted)?.let {
+            "${it.kind} from ${seconds(it.startNanos)}"
+        }
         text.text = listOfNotNull(
             "Quality: ${decimal(status.score?.quality)}",
             "Main defect: ${status.score?.mainDefect ?: "none"}",

@@ -32,7 +32,15 @@ class TimelineView(context: Context) : View(context) {
             paint.alpha = 48
             canvas.drawRect(left, top, width.toFloat(), bottom, paint)
             paint.color = color
-            for ((start, end) in spans) canvas.drawRect(x(start), top, maxOf(x(end), x(start) + thinnest), bottom, paint)
+            for ((start, end) in spans) {
+                canvas.drawRect(
+                    x(start),
+                    top,
+                    maxOf(x(end), x(start) + thinnest),
+                    bottom,
+                    paint,
+                )
+            }
         }
 
         for (kind in Interval.Kind.entries) {

@@ -4,6 +4,7 @@ package dev.framescore.android
 
 import android.annotation.TargetApi
 import android.graphics.Bitmap
+import android.graphics.Color
 import android.os.Build
 import dev.framescore.Frame
 import dev.framescore.InvalidFrameException
@@ -22,8 +23,20 @@ import java.nio.ByteBuffer
 public fun Bitmap.asFrame(): Frame = Frame(BitmapPixels(this), width, height)
 
 /** A new `ARGB_8888` bitmap of this picture. */
-public fun Thumbnail.toBitmap(): Bitmap =
-    Bitmap.createBitmap(width, height, Bitmap.Config.ARGB_8888).apply { copyPixelsFromBuffer(ByteBuffer.wrap(rgba)) }
+public fun Thumbnail.toBitmap(): Bitmap {
+    val pixels = ByteBuffer.wrap(rgba).asIntBuffer()
+    val colors = IntArray(width * height) { pixels.get(it).rotateRight(Byte.SIZE_BITS) }
+    return Bitmap.createBitmap(width, height, Bitmap.Config.ARGB_8888).apply {
+        setPixels(colors, 0, width, 0, 0, width, height)
+    }
+}
+
+/** How `ARGB_8888` lies in memory: RGBA on a device, but BGRA under Robolectric. */
+private val argbLayout by lazy {
+    val red = ByteBuffer.allocate(4)
+    Bitmap.createBitmap(intArrayOf(Color.RED), 1, 1, Bitmap.Config.ARGB_8888).copyPixelsToBuffer(red)
+    if (red.get(0).toInt() == 0) PixelFormat.BGRA else PixelFormat.RGBA
+}
 
 private class BitmapPixels(private val bitmap: Bitmap) : Pixels {
     override val needsCopy get() = true
@@ -44,7 +57,7 @@ private class BitmapPixels(private val bitmap: Bitmap) : Pixels {
 }
 
 private fun Bitmap.copyTo(staging: Staging): BufferPixels = when {
-    config == Bitmap.Config.ARGB_8888 && (Build.VERSION.SDK_INT < 26 || isSrgb()) -> copyAs(PixelFormat.RGBA, staging)
+    config == Bitmap.Config.ARGB_8888 && (Build.VERSION.SDK_INT < 26 || isSrgb()) -> copyAs(argbLayout, staging)
     config == Bitmap.Config.ALPHA_8 -> copyAs(PixelFormat.GRAY, staging)
     else -> convertTo(staging)
 }

@@ -32,9 +32,13 @@ import android.graphics.PixelFormat as AndroidPixelFormat
 public fun Image.asFrame(): Frame = whileOpen {
     val format = when (format) {
         AndroidPixelFormat.RGBA_8888, AndroidPixelFormat.RGBX_8888 -> PixelFormat.RGBA
+
         ImageFormat.YUV_420_888 -> PixelFormat.I420
+
         ImageFormat.YCBCR_P010 -> PixelFormat.P010
+
         ImageFormat.Y8 -> PixelFormat.GRAY
+
         else -> throw InvalidFrameException(
             "an Image of format 0x${format.toString(16)} has no pixels that can be read; " +
                 "ask its source for RGBA_8888, YUV_420_888 or YCBCR_P010",

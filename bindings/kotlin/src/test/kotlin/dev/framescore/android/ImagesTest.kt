@@ -46,7 +46,9 @@ class ImagesTest {
         for ((name, dataSpace) in listOf("Hlg" to DataSpace.DATASPACE_UNKNOWN, "Pq" to pq)) {
             val vector = Vector.named(name)
             val (luma, chroma) = vector.planes { it.direct() }
-            val (u, v) = listOf(0, 2).map { Plane(chroma.buffer.slice(it, chroma.buffer.limit() - 2), chroma.rowStride, 4) }
+            val (u, v) = listOf(0, 2).map {
+                Plane(chroma.buffer.slice(it, chroma.buffer.limit() - 2), chroma.rowStride, 4)
+            }
             val image = vector.image(ImageFormat.YCBCR_P010, listOf(luma, u, v)).also { it.dataSpace = dataSpace }
             FrameScorer.open().use { vector.assertMatches(it.score(image.asFrame())) }
         }

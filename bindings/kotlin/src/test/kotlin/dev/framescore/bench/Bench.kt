@@ -51,7 +51,15 @@ private fun picture(seed: Int): ByteArray {
     val bytes = ByteArray(FRAME_BYTES)
     val band = FRAME_BYTES / 60
     for (start in bytes.indices step band) {
-        if (random.nextBoolean()) random.nextBytes(bytes, start, start + band) else bytes.fill(random.nextInt().toByte(), start, start + band)
+        if (random.nextBoolean()) {
+            random.nextBytes(bytes, start, start + band)
+        } else {
+            bytes.fill(
+                random.nextInt().toByte(),
+                start,
+                start + band,
+            )
+        }
     }
     return bytes
 }
@@ -84,8 +92,10 @@ private class Feeder(options: Options, private val buffers: List<ByteBuffer>) : 
 
 /** With a tiny model, so that every frame is inferred in a bearable time. What crosses to Kotlin is the same. */
 private fun soak(table: Table, buffers: List<ByteBuffer>, frames: Int) = Feeder(mean, buffers).use { feeder ->
-    repeat(30_000) { feeder.feed() }
-    val (resident, threads, allocated) = Triple(residentMiB(), threadCount(), allocatedBytes())
+    fun gauges() = Triple(residentMiB(), threadCount(), allocatedBytes())
+    gauges() // they load classes of their own
+    repeat(20_000) { feeder.feed() }
+    val (resident, threads, allocated) = gauges()
     var (peak, threadChange) = resident to 0L
     repeat(10) {
         repeat(frames / 10) { feeder.feed() }
@@ -98,16 +108,22 @@ private fun soak(table: Table, buffers: List<ByteBuffer>, frames: Int) = Feeder(
     table.row("change in threads", threadChange.toDouble(), "", 0.0)
 }
 
-private fun submitCost(table: Table, buffers: List<ByteBuffer>, rustMicros: Double) = Feeder(Options(), buffers).use { feeder ->
-    repeat(200) { feeder.feed() }
-    val allocated = allocatedBytes()
-    val times = LongArray(1000) { feeder.feed() }
-    table.row("garbage for a frame, default model", (allocatedBytes() - allocated).toDouble() / times.size, "bytes", 4000.0)
-    val micros = times.sorted()[times.size / 2] / 1e3
-    table.row("median `submit` from Rust, default model", rustMicros, "µs")
-    table.row("median `submit` from Kotlin, the same frames", micros, "µs")
-    table.row("the difference", micros - rustMicros, "µs", 50.0)
-}
+private fun submitCost(table: Table, buffers: List<ByteBuffer>, rustMicros: Double) =
+    Feeder(Options(), buffers).use { feeder ->
+        repeat(200) { feeder.feed() }
+        val allocated = allocatedBytes()
+        val times = LongArray(1000) { feeder.feed() }
+        table.row(
+            "garbage for a frame, default model",
+            (allocatedBytes() - allocated).toDouble() / times.size,
+            "bytes",
+            4000.0,
+        )
+        val micros = times.sorted()[times.size / 2] / 1e3
+        table.row("median `submit` from Rust, default model", rustMicros, "µs")
+        table.row("median `submit` from Kotlin, the same frames", micros, "µs")
+        table.row("the difference", micros - rustMicros, "µs", 50.0)
+    }
 
 /** Each cycle uses the default model, thumbnails and a heap array, so that every native buffer comes and goes. */
 private fun cycles(table: Table, count: Int) {

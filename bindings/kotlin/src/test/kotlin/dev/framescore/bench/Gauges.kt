@@ -9,8 +9,10 @@ private fun status(field: String) =
 
 fun residentMiB() = status("VmRSS") / 1024.0
 
-/** Java's and native ones alike. */
-fun threadCount() = status("Threads")
+/** Java's and native ones alike, but for the one that lingers for a minute after JNA has run `ldconfig`. */
+fun threadCount() = File("/proc/self/task").listFiles().orEmpty().count { task ->
+    runCatching { task.resolve("comm").readText().trim() != "process reaper" }.getOrDefault(false)
+}.toLong()
 
 /** By all of the JVM's live threads. */
 fun allocatedBytes() = with(ManagementFactory.getThreadMXBean() as ThreadMXBean) {
@@ -30,7 +32,23 @@ class Table {
         val within = limit == null || value <= limit
         passed = passed && within
         val digits = if (unit in listOf("µs", "MiB")) 1 else 0
-        val (shown, allowed) = listOf(value, limit).map { if (it == null) "" else "%,.${digits}f $unit".format(it).trim() }
-        println("| $what | $shown | $allowed | ${if (limit == null) "" else if (within) "ok" else "OVER"} |")
+        val (shown, allowed) = listOf(value, limit).map {
+            if (it ==
+                null
+            ) {
+                ""
+            } else {
+                "%,.${digits}f $unit".format(it).trim()
+            }
+        }
+        println(
+            "| $what | $shown | $allowed | ${if (limit == null) {
+                ""
+            } else if (within) {
+                "ok"
+            } else {
+                "OVER"
+            }} |",
+        )
     }
 }

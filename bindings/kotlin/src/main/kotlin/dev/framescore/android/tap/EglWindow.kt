@@ -54,8 +54,7 @@ internal class EglWindow {
         display = EGL14.EGL_NO_DISPLAY
     }
 
-    private fun attributes(vararg pairs: Pair<Int, Int>) =
-        (pairs.flatMap { it.toList() } + EGL14.EGL_NONE).toIntArray()
+    private fun attributes(vararg pairs: Pair<Int, Int>) = (pairs.flatMap { it.toList() } + EGL14.EGL_NONE).toIntArray()
 
     private fun expect(done: Boolean, what: String) =
         check(done) { "$what failed with EGL error 0x${EGL14.eglGetError().toString(16)}" }

@@ -24,7 +24,11 @@ import kotlin.test.assertTrue
 
 class TapLoopTest {
     /** A GPU on a virtual clock. Picture number n is n pixels wide and n bright, and a read-back takes 5 ms. */
-    private class Rig(stream: FrameStream, encoder: Encoder = Encoder.MEDIA_CODEC, submitter: Executor = Executor { it.run() }) : Tee {
+    private class Rig(
+        stream: FrameStream,
+        encoder: Encoder = Encoder.MEDIA_CODEC,
+        submitter: Executor = Executor { it.run() },
+    ) : Tee {
         var now = BOOT
         val encoded = mutableListOf<Pair<Int, Long>>()
         var reads = 0
@@ -118,30 +122,32 @@ class TapLoopTest {
     }
 
     @Test
-    fun `a static screen is recorded at the start, after a pause and at the end, with the pause cut out`() = with(Rig(stream)) {
-        show(1)
-        pass(SECOND)
-        assertEquals(emptyList(), encoded)
-        loop.start()
-        pass(2 * SECOND)
-        loop.pause()
-        show(100)
-        loop.resume()
-        pass(3 * SECOND)
-        loop.stop()
-        assertEquals(listOf(1 to 0L, 101 to 2 * SECOND, 101 to 5 * SECOND), encoded)
-        assertEquals(listOf(1, 101), scored.map { it.first })
-    }
+    fun `a static screen is recorded at the start, after a pause and at the end, with the pause cut out`() =
+        with(Rig(stream)) {
+            show(1)
+            pass(SECOND)
+            assertEquals(emptyList(), encoded)
+            loop.start()
+            pass(2 * SECOND)
+            loop.pause()
+            show(100)
+            loop.resume()
+            pass(3 * SECOND)
+            loop.stop()
+            assertEquals(listOf(1 to 0L, 101 to 2 * SECOND, 101 to 5 * SECOND), encoded)
+            assertEquals(listOf(1, 101), scored.map { it.first })
+        }
 
     @Test
-    fun `a MediaRecorder gets capture times, since it cuts its own pauses`() = with(Rig(stream, Encoder.MEDIA_RECORDER)) {
-        loop.start()
-        show(1)
-        loop.pause()
-        pass(SECOND)
-        loop.resume()
-        assertEquals(listOf(BOOT + 10 * MILLI, now), encoded.map { it.second })
-    }
+    fun `a MediaRecorder gets capture times, since it cuts its own pauses`() =
+        with(Rig(stream, Encoder.MEDIA_RECORDER)) {
+            loop.start()
+            show(1)
+            loop.pause()
+            pass(SECOND)
+            loop.resume()
+            assertEquals(listOf(BOOT + 10 * MILLI, now), encoded.map { it.second })
+        }
 
     @Test
     fun `scores keep the video's times through pauses that wait for a read-back`() {
