@@ -15,11 +15,12 @@ pub fn needs(sh: &Shell) -> Result<()> {
     tools::rust_target(sh, TARGETS[0])
 }
 
-/// Cross-compiles for an iPhone, and for the other targets that are installed. This needs no Apple SDK.
+/// Cross-compiles for an iPhone, and for the other targets that are installed. This needs no Apple SDK,
+/// and no optimisation.
 pub fn test(sh: &Shell) -> Result<()> {
     for target in TARGETS {
         match tools::rust_target(sh, target) {
-            Ok(()) => drop(build(sh, target, Profile::Quick)?),
+            Ok(()) => drop(build(sh, target, "tool")?),
             Err(missing) => println!("{target}: not compiled, {missing}"),
         }
     }
@@ -32,7 +33,7 @@ pub fn xcframework(sh: &Shell) -> Result<()> {
     // Without headers: they are in the package, where they cannot clash with another XCFramework's.
     let mut libraries = Vec::new();
     for target in TARGETS {
-        libraries.extend(["-library".to_owned(), build(sh, target, Profile::Shipping)?]);
+        libraries.extend(["-library".to_owned(), build(sh, target, "mobile")?]);
     }
     sh.create_dir("dist")?;
     sh.remove_path(XCFRAMEWORK)?;
@@ -41,23 +42,13 @@ pub fn xcframework(sh: &Shell) -> Result<()> {
     Ok(cmd!(sh, "shasum -a 256 {XCFRAMEWORK}.zip").run()?)
 }
 
-enum Profile {
-    Quick,
-    Shipping,
-}
-
 /// Builds the library without the run-time loader, checks its symbols and returns its path.
-fn build(sh: &Shell, target: &str, profile: Profile) -> Result<String> {
-    let (flags, folder) = match profile {
-        Profile::Quick => (["--config", "profile.dev.opt-level=0"], "debug"),
-        Profile::Shipping => (["--profile", "mobile"], "mobile"),
-    };
+fn build(sh: &Shell, target: &str, profile: &str) -> Result<String> {
     cmd!(sh, "cargo rustc --package framescore-ffi --no-default-features --crate-type staticlib")
-        .args(["--target", target])
-        .args(flags)
+        .args(["--target", target, "--profile", profile])
         .envs([("IPHONEOS_DEPLOYMENT_TARGET", "15.1"), ("MACOSX_DEPLOYMENT_TARGET", "14.0")])
         .run()?;
-    let library = format!("target/{target}/{folder}/libframescore_ffi.a");
+    let library = format!("target/{target}/{profile}/libframescore_ffi.a");
     let (archive, header) = (sh.read_binary_file(&library)?, sh.read_file(swift::HEADER)?);
     let defined =
         defined_symbols(&archive).with_context(|| format!("{library} has no Darwin symbol table"))?;

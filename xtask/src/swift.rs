@@ -25,8 +25,7 @@ pub fn test(sh: &Shell) -> Result<()> {
     if cfg!(target_os = "macos") {
         apple::xcframework(sh)?;
     }
-    cmd!(sh, "swift test --disable-index-store -debug-info-format none --scratch-path {SCRATCH}/package")
-        .run()?;
+    cmd!(sh, "swift test -debug-info-format none --scratch-path {SCRATCH}/package").run()?;
     // A Mac has compiled against the real frameworks, and cannot get the XCFramework through git.
     if !cfg!(target_os = "macos") {
         stand_ins::check(sh)?;

@@ -50,10 +50,10 @@ public struct Options: Sendable, Hashable {
     }
 
     /// For a broadcast extension, which the system ends at 50 MB: one CPU thread, ten frames a second, and a
-    /// budget of 12 MB, so that a model or thumbnails that are too large give an error when they open.
+    /// budget of 16 MB, so that a model or thumbnails that are too large give an error when they open.
     public static var broadcastExtension: Options {
         var options = Options(maxFPS: 10)
-        options.memoryBudget = 12_000_000
+        options.memoryBudget = 16_000_000
         return options
     }
 }
