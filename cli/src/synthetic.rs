@@ -26,11 +26,10 @@ impl Synthetic {
         bytes
             .try_reserve_exact(count * frame_len)
             .context("no memory for the frames; give a smaller --size")?;
-        let mut random = fastrand::Rng::with_seed(1);
-        let mut texture = vec![0; TEXTURE.min(frame_len)];
+        let mut noise = vec![0; TEXTURE.min(frame_len)];
+        fastrand::Rng::with_seed(1).fill(&mut noise);
         for frame in 1..=count {
-            random.fill(&mut texture);
-            texture.iter_mut().for_each(|byte| *byte = 16 + level(frame - 1) + *byte / 2);
+            let texture: Vec<u8> = noise.iter().map(|byte| 16 + level(frame - 1) + byte / 2).collect();
             while bytes.len() < frame * frame_len {
                 bytes.extend_from_slice(&texture[..texture.len().min(frame * frame_len - bytes.len())]);
             }

@@ -36,15 +36,24 @@ pub struct Log {
     duration: Option<Duration>,
     period: Option<Duration>,
     pending: Option<FrameNote>,
+    /// Line breaks in the file's name, which ffmpeg quotes as it is.
+    name_breaks: usize,
+    quoted_lines_left: usize,
     /// The first complaint, which is the cause; later ones follow from it.
     pub fault: Option<String>,
 }
 
 impl Log {
+    pub fn for_input(name: &[u8]) -> Self {
+        Self { name_breaks: name.iter().filter(|&&byte| byte == b'\n').count(), ..Self::default() }
+    }
+
     /// Takes one line, and returns a frame's note if the line completes it.
     pub fn read(&mut self, line: &str) -> Option<FrameNote> {
         let (speaker, level, text) = split(line);
         match level {
+            _ if self.quoted_lines_left > 0 => self.quoted_lines_left -= 1,
+            Some("info") if text.starts_with("Input #0") => self.quoted_lines_left = self.name_breaks,
             // The raw output has no times, so it does not matter that ffmpeg finds them out of order.
             Some("error") if text.contains("monotonically") => {}
             Some("error" | "fatal" | "panic") => _ = self.fault.get_or_insert_with(|| text.into()),

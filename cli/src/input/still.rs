@@ -38,7 +38,7 @@ impl Source for Still {
             "the JPEG is truncated after {} bytes; save or copy it again",
             file.len()
         );
-        if self.format == ImageFormat::Tiff && tiff_has_more_pages(&file) == Some(true) {
+        if self.format == ImageFormat::Tiff && tiff_has_more_pages(&file) {
             let name = console::name(&self.path);
             log::warn!("{name}: only the first page of a TIFF is scored; save the pages as separate files");
         }
@@ -95,15 +95,6 @@ fn jpeg_is_whole(file: &[u8]) -> bool {
     rest.windows(2).any(|marker| marker == [0xFF, 0xD9])
 }
 
-/// Whether the first directory of a classic TIFF links to another.
-fn tiff_has_more_pages(file: &[u8]) -> Option<bool> {
-    let number = |at: usize, len: usize| {
-        let mut bytes = file.get(at..at.checked_add(len)?)?.to_vec();
-        if file.starts_with(b"II") {
-            bytes.reverse();
-        }
-        Some(bytes.iter().fold(0, |number, &byte| number << 8 | usize::from(byte)))
-    };
-    let directory = number(4, 4).filter(|_| number(2, 2) == Some(42))?;
-    Some(number(directory + 2 + 12 * number(directory, 2)?, 4)? != 0)
+fn tiff_has_more_pages(file: &[u8]) -> bool {
+    tiff::decoder::Decoder::new(Cursor::new(file)).is_ok_and(|tiff| tiff.more_images())
 }

@@ -1,4 +1,7 @@
 //! Video, decoded by the user's ffmpeg and piped in the decoder's own YUV.
+//!
+//! ffmpeg also turns it upright: its log does not tell a mirrored display matrix from a plain one, and
+//! `--crop` should count in the picture that a player shows.
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, BufRead, BufReader, Read};
@@ -19,6 +22,8 @@ const DEMUXERS: &str = "asf,av1,avi,dv,flv,h264,hevc,ivf,jpeg_pipe,m4v,matroska,
                         mpegvideo,mxf,nut,obu,ogg,rm,yuv4mpegpipe";
 /// A note is logged before its pixels are written, so this passes only if the log is not understood.
 const NOTE_PATIENCE: Duration = Duration::from_secs(10);
+/// ffmpeg logs a container's duration in hundredths of a second.
+const CLAIM_PRECISION: Duration = Duration::from_millis(10);
 const USUAL_PERIOD: Duration = Duration::from_millis(40);
 
 pub struct Video {
@@ -106,8 +111,8 @@ impl Video {
 
         // The pixel pipe holds ffmpeg back, which bounds the notes too.
         let (sender, notes) = crossbeam_channel::unbounded();
+        let mut log = Log::for_input(url.as_encoded_bytes());
         let log = thread::spawn(move || {
-            let mut log = Log::default();
             for line in BufReader::new(stderr).split(b'\n').map_while(Result::ok) {
                 log.read(&String::from_utf8_lossy(&line)).into_iter().for_each(|note| _ = sender.send(note));
             }
@@ -164,8 +169,10 @@ impl Source for Video {
 
     /// A screen recording's last frame may stay for long, which only the container knows.
     fn end(&self) -> Option<Duration> {
-        let claimed = self.clock.claimed_end.filter(|&end| self.clock.whole && Some(end) > self.clock.last);
-        claimed.or(self.clock.next())
+        let (last, next) = self.clock.last.zip(self.clock.next())?;
+        let tells_more =
+            |&end: &Duration| self.clock.whole && end > last && end.abs_diff(next) > CLAIM_PRECISION;
+        Some(self.clock.claimed_end.filter(tells_more).unwrap_or(next))
     }
 }
 

@@ -23,7 +23,7 @@ fn frames_differ_even_for_a_model_that_sees_one_pixel() {
     desk.write("dot.onnx", models::mean(1));
     for format in ["rgba", "gray", "grayf32", "i420", "p010"] {
         let rows =
-            desk.rows(&format!("bench dot.onnx --runs 150 --raw {format} --size 1000x999 --resize bilinear"));
+            desk.rows(&format!("bench dot.onnx --layout nchw --runs 150 --raw {format} --resize bilinear"));
         assert_eq!(rows[0]["inferences"], 150);
     }
 }

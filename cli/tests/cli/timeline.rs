@@ -69,6 +69,30 @@ fn best_takes_each_settled_screen_once_and_nothing_between_them() {
 }
 
 #[test]
+fn best_skips_fades_and_slides_between_scenes_that_never_stop_moving() {
+    let (desk, mut clip) = (Desk::new(), Clip::default());
+    let landscape = sample("sharp.png");
+    let scenes =
+        [landscape.clone(), landscape.turned(2), Picture::screen(landscape.width, landscape.height, 1)];
+    let view = |scene: usize, frame: usize| scenes[scene].crop(frame.abs_diff(60), 20, 320, 240);
+    clip.add("good", 1.5, |frame| view(0, frame));
+    clip.add("passing", 0.75, |frame| view(0, frame).faded(&view(1, frame), (frame - 29) as f32 / 16.0));
+    clip.add("good", 1.5, |frame| view(1, frame));
+    clip.add("passing", 0.75, |frame| {
+        let (from, to, slid) = (view(1, frame), view(2, frame), 20 * (frame - 74));
+        Picture::from_fn(320, 240, |x, y| {
+            if x + slid < 320 { from.at(x + slid, y) } else { to.at(x + slid - 320, y) }
+        })
+    });
+    clip.add("good", 1.5, |frame| view(2, frame));
+    desk.write("clip", clip.bytes());
+    let rows = desk.rows(&format!("best clip {RAW} -n 20 --out best"));
+    clip.assert_good(&rows);
+    let shown: Vec<_> = rows.iter().map(|row| number(&row["frame"]) as usize / 45).collect();
+    assert!((0..3).all(|scene| shown.contains(&scene)), "{rows:?}");
+}
+
+#[test]
 fn best_of_a_folder_ranks_by_quality_and_skips_copies_and_blanks() {
     let desk = Desk::new();
     desk.write("mean.onnx", models::mean(8));
@@ -89,6 +113,38 @@ fn best_of_a_folder_ranks_by_quality_and_skips_copies_and_blanks() {
     assert!(rows.iter().all(|row| row["frame"] == 0 && row["time_s"].is_null() && row["change"].is_null()));
     assert!(desk.load("best/best-01.png") == stripe(3, 128).turned(1));
     assert!(desk.load("best/best-02.png") == stripe(2, 32).turned(1));
+}
+
+#[test]
+fn another_take_on_a_scene_comes_after_a_slightly_poorer_scene_and_a_cursor_makes_no_take() {
+    let desk = Desk::new();
+    desk.write("mean.onnx", models::mean(56));
+    let other = Picture::from_fn(64, 64, |_, y| [if y >= 16 { 40 } else { 230 }; 3]);
+    let with_patch =
+        |side: usize| Picture::from_fn(64, 64, |x, y| [if x >= 32 || x.max(y) < side { 40 } else { 230 }; 3]);
+    for (name, picture) in
+        [("plain", with_patch(0)), ("cursor", with_patch(6)), ("dialog", with_patch(16)), ("other", other)]
+    {
+        desk.save(format!("shots/{name}.png"), &picture);
+    }
+    // Brightness is the quality here, so the other scene is the poorest of the four.
+    let rows = desk.rows("best shots -n 4 --out best --model mean.onnx --mean 0 --std 1");
+    assert_eq!(column(&rows, "source"), ["shots/plain.png", "shots/other.png", "shots/dialog.png"]);
+}
+
+#[test]
+fn a_pan_over_one_scene_does_not_crowd_out_another() {
+    let (desk, scene) = (Desk::new(), sample("sharp.png"));
+    desk.write("mean.onnx", models::mean(8));
+    desk.save("shots/pan1.png", &scene.crop(0, 0, 320, 240));
+    desk.save("shots/pan2.png", &scene.crop(40, 30, 320, 240));
+    desk.save(
+        "shots/dim.png",
+        &scene.turned(2).faded(&Picture::flat(scene.width, scene.height, [0; 3]), 0.2),
+    );
+    let rows = desk.rows("best shots -n 3 --out best --model mean.onnx --mean 0 --std 1");
+    assert!(rows.len() == 3 && number(&rows[1]["quality"]) < number(&rows[2]["quality"]), "{rows:?}");
+    assert_eq!(rows[1]["source"], "shots/dim.png");
 }
 
 /// The peak resident memory, in MiB, for a clip whose scene changes every half second.

@@ -53,14 +53,14 @@ impl Chart<'_> {
         points
     }
 
-    /// Round positions, at most about eight, with their labels.
+    /// Round positions, at most a dozen, with their labels.
     fn ticks(&self) -> Vec<(f64, String)> {
         let seconds =
             [0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 15.0, 30.0, 60.0, 120.0, 300.0, 600.0, 900.0, 1800.0];
         let unit = if self.trace.timed { 3600.0 } else { 1.0 };
         let decades = (0..16).flat_map(|power| [1.0, 2.0, 5.0].map(|step| unit * step * 10_f64.powi(power)));
         let mut steps = seconds.into_iter().filter(|_| self.trace.timed).chain(decades);
-        let step = steps.find(|step| step * 8.0 >= self.trace.length).unwrap_or(self.trace.length);
+        let step = steps.find(|step| step * 11.0 >= self.trace.length).unwrap_or(self.trace.length);
         let positions =
             (0..).map(|i| f64::from(i) * step).take_while(|&position| position <= self.trace.length);
         let label = |position: f64| match self.trace.timed {

@@ -62,13 +62,18 @@ pub fn run(args: &Args) -> Result<()> {
     let summary = scorer.summary();
     ensure!(summary.frames > 0, "no frame was scored, so there is no report");
 
-    let best: Vec<_> = summary.best.iter().map(|best| best.sequence).collect();
     let card = |sequence| shelf.get(sequence).and_then(|(kept, picture)| Card::new(kept, &picture));
-    // In a small folder the same picture can be among both; it goes where its quality belongs.
-    let median = summary.quality.map(|quality| quality.p50);
+    let mut best: Vec<_> = summary.best.iter().map(|best| card(best.sequence)).collect::<Result<_>>()?;
     let mut worst: Vec<_> = worst.frames().map(card).collect::<Result<_>>()?;
-    worst.retain(|card| !best.contains(&card.sequence()) || card.quality() < median);
-    let mut best: Vec<_> = best.into_iter().map(card).collect::<Result<_>>()?;
+    // A short input has so few moments that the lists overlap. A frame stays at the end that it is nearer.
+    if let Some((top, bottom)) =
+        best.first().and_then(Card::quality).zip(worst.first().and_then(Card::quality))
+    {
+        let first = best[0].sequence();
+        worst.retain(|card| {
+            card.quality() <= Some(top.midpoint(bottom).max(bottom)) && card.sequence() != first
+        });
+    }
     best.retain(|card| worst.iter().all(|other| other.sequence() != card.sequence()));
 
     let page = Page {

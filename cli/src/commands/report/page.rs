@@ -114,7 +114,7 @@ impl Page<'_> {
             figures.extend(named.map(|(label, quality)| (label, format!("{quality:.2}"))));
         }
         figures.push(("frames", self.summary.frames.to_string()));
-        figures.extend(self.trace.timed.then(|| ("long", clock(self.summary.duration))));
+        figures.extend(self.trace.timed.then(|| ("length", clock(self.summary.duration))));
         html! { div.figures { @for (label, figure) in figures { div { b { (figure) } " " (label) } } } }
     }
 
