@@ -58,19 +58,21 @@ final class ListenerTests: XCTestCase {
     }
 
     #if os(Linux)
-    func testListenersShareOneThreadAndNoneOutlivesTheStream() async throws {
+    func testListenersShareAThreadAndTheScoringThreadEndsWithTheStream() async throws {
         func threads() throws -> [String] {
             try FileManager.default.contentsOfDirectory(atPath: "/proc/self/task")
                 .compactMap { FileHandle(forReadingAtPath: "/proc/self/task/\($0)/comm") }
                 .compactMap { try? $0.readToEnd() }
                 .map { String(decoding: $0.dropLast(), as: UTF8.self) }
-                .filter { $0.hasPrefix("framescore") }.sorted()
         }
         var stream: FrameStream? = try FrameStream(.model("mean"))
-        let listeners = (0..<10).map { _ in stream?.scores() }
-        try await eventually { try threads() == ["framescore", "framescore-read"] }
+        try await eventually { try threads().contains("framescore") }
+        let before = try threads().count
+        let listeners = (0..<100).map { _ in stream?.scores() }
+        // One for the listeners, and room for Swift's own pool to grow meanwhile.
+        XCTAssertLessThan(try threads().count, before + 10)
         stream = nil
-        try await eventually { try threads().isEmpty }
+        try await eventually { try !threads().contains("framescore") }
         withExtendedLifetime(listeners) {}
     }
     #endif

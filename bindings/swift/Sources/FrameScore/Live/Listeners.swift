@@ -73,11 +73,8 @@ final class Listeners: Sendable {
     }
 
     private func startReading(_ reader: NativeReader) -> NativeReader {
-        let thread = Thread { [self] in
-            // On Linux, only a running thread can be named.
-            Thread.current.name = "framescore-read"
-            turn.withLock { _ in read(reader) }
-        }
+        let thread = Thread { [self] in turn.withLock { _ in read(reader) } }
+        thread.name = "framescore-read"
         thread.qualityOfService = .userInitiated
         thread.start()
         return reader
