@@ -4,17 +4,28 @@ use std::arch::aarch64::*;
 
 use super::{Ahead, DETAIL_CELLS, DETAIL_SIDE, DetailGrid, MIX_BITS, Mix, Windows, prefetch, scalar};
 
+/// Hides where a vector came from, at no cost. Knowing it, LLVM splits each widening multiply into two or
+/// three instructions.
+macro_rules! opaque {
+    ($vector:expr) => {{
+        let mut vector = $vector;
+        std::arch::asm!("/* {:v} */", inout(vreg) vector, options(nomem, nostack, preserves_flags));
+        vector
+    }};
+}
+
 #[target_feature(enable = "neon")]
 pub unsafe fn blend(data: &[u8], stride: usize, weights: &[u16], ahead: isize, out: &mut [i16]) {
     let Some(last) = out.len().checked_sub(64) else {
         return scalar::blend(data, stride, weights, ahead, out);
     };
-    // Starting from half the range takes 128 from every sample.
-    let start = [vdupq_n_u16(0x8000); 8];
     // SAFETY: every `x` is at most `last`, and each row has `out.len()` bytes.
     unsafe {
+        // Starting from half the range takes 128 from every sample.
+        let start = [opaque!(vdupq_n_u16(0x8000)); 8];
         let add = |sums: &mut [uint16x8_t; 8], row: *const u8, weight: uint8x16_t| {
             prefetch(row.wrapping_offset(ahead));
+            let weight = opaque!(weight);
             for i in 0..4 {
                 let samples = vld1q_u8(row.add(16 * i));
                 sums[2 * i] = vmlal_u8(sums[2 * i], vget_low_u8(samples), vget_low_u8(weight));
@@ -128,7 +139,8 @@ pub unsafe fn mix(planes: [&[u8]; 3], mix: Mix, out: &mut [u8]) {
     let eight = |samples: [uint16x8_t; 3]| {
         let (mut low, mut high) = (bias, bias);
         for (samples, weight) in samples.into_iter().zip(mix.weights) {
-            let samples = vreinterpretq_s16_u16(samples);
+            // SAFETY: the assembly is empty.
+            let samples = unsafe { opaque!(vreinterpretq_s16_u16(samples)) };
             low = vmlal_n_s16(low, vget_low_s16(samples), weight);
             high = vmlal_high_n_s16(high, samples, weight);
         }
