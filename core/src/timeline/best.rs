@@ -2,15 +2,17 @@
 //!
 //! Frames that look alike form a *hold*, and its best frame stands for it. A hold that lasts is settled and
 //! enters the shortlist. Brief holds are motion: a short burst of them is a transition and is forgotten,
-//! while longer motion is footage, of which the best frame in each window enters.
+//! while longer motion is footage, of which the best frame in each window enters. Footage has transitions
+//! too, which show as a rush above its usual speed.
 
+use std::cmp::Ordering;
 use std::time::Duration;
 
 use serde::Serialize;
 
 use super::seconds;
 use super::sketch::Sketch;
-use crate::{Defect, Score};
+use crate::Score;
 
 /// The most frames that are in contention besides those asked for.
 pub(super) const SPARE: usize = 4;
@@ -18,8 +20,12 @@ const SETTLED: Duration = Duration::from_millis(300);
 /// Motion that settles sooner than this is a transition.
 const LONGEST_TRANSITION: Duration = Duration::from_millis(1200);
 const FOOTAGE_WINDOW: Duration = Duration::from_millis(600);
+/// Footage that changes this many times faster than it has been is in a transition.
+const RUSH: f32 = 1.8;
 /// The quality that a frame gives up by not being held at all.
 const RESTLESS_PENALTY: f32 = 0.15;
+/// How much poorer another scene may be and still come before a second take on the same one.
+const RETAKE_PENALTY: f32 = 0.2;
 
 /// One of the best frames.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -40,8 +46,10 @@ struct Contender {
     frame: BestFrame,
     sketch: Sketch,
     merit: f32,
-    /// Poor or plainly damaged, so only worth naming if the recording has nothing better.
+    /// Poor, plainly damaged or in transition, so only worth naming if the recording has nothing better.
     degraded: bool,
+    /// Another take on a better frame's scene.
+    retake: bool,
 }
 
 impl Contender {
@@ -49,9 +57,24 @@ impl Contender {
         (!self.degraded, self.merit) > (!other.degraded, other.merit)
     }
 
-    fn resembles(&self, other: &Self) -> bool {
-        self.sketch.distance(&other.sketch)
-            < (0.3 * self.sketch.contrast().min(other.sketch.contrast())).max(1.0)
+    fn rank(&self, other: &Self) -> Ordering {
+        let worth = |contender: &Self| contender.merit - if contender.retake { RETAKE_PENALTY } else { 0.0 };
+        self.degraded.cmp(&other.degraded).then(worth(other).total_cmp(&worth(self)))
+    }
+
+    /// The distance below which two frames look alike. Pale screens differ by few levels.
+    fn likeness(&self, other: &Self) -> f32 {
+        (0.3 * self.sketch.contrast().min(other.sketch.contrast())).max(1.0)
+    }
+
+    fn duplicates(&self, other: &Self) -> bool {
+        self.sketch.distance(&other.sketch) < self.likeness(other)
+            && !self.sketch.differs_in_one_part(&other.sketch)
+    }
+
+    /// Looser than likeness, since a pan seldom moves by whole cells.
+    fn same_scene(&self, other: &Self) -> bool {
+        self.sketch.distance_after_panning(&other.sketch) < 1.5 * self.likeness(other)
     }
 }
 
@@ -73,6 +96,35 @@ struct Motion {
     best: Option<Contender>,
 }
 
+/// How fast the picture changes, in levels a second.
+#[derive(Clone, Default)]
+struct Speed {
+    usual: Option<f32>,
+    last_step: f32,
+    rushing_since: Option<Duration>,
+}
+
+impl Speed {
+    /// Whether a brief hold, which the picture left by `step` levels, was entered or left in a rush.
+    fn rushed(&mut self, step: f32, since: Duration, now: Duration) -> bool {
+        let seconds = now.saturating_sub(since).as_secs_f32().max(1e-3);
+        let (speed, before) = (step / seconds, self.rushing_since);
+        let usual = self.usual.get_or_insert(speed);
+        // A rush that drops off, as a cut does, or that goes on, leaves the speed of the new footage.
+        if before.is_some_and(|start| {
+            3.0 * step < self.last_step || now.saturating_sub(start) > LONGEST_TRANSITION
+        }) {
+            *usual = speed;
+        }
+        let rushing = speed > RUSH * *usual;
+        if !rushing {
+            *usual += (speed - *usual) * (seconds / FOOTAGE_WINDOW.as_secs_f32());
+        }
+        (self.last_step, self.rushing_since) = (step, rushing.then(|| before.unwrap_or(since)));
+        rushing || before.is_some()
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Best {
     wanted: usize,
@@ -81,18 +133,27 @@ pub(super) struct Best {
     shortlist: Vec<Contender>,
     hold: Option<Hold>,
     motion: Option<Motion>,
+    speed: Speed,
 }
 
 impl Best {
     pub fn new(wanted: usize, poor_quality: f32) -> Self {
-        Self { wanted, poor_quality, shortlist: Vec::with_capacity(wanted + 3), hold: None, motion: None }
+        Self {
+            wanted,
+            poor_quality,
+            shortlist: Vec::with_capacity(wanted + 3),
+            hold: None,
+            motion: None,
+            speed: Speed::default(),
+        }
     }
 
     /// `empty` frames are black or blank.
     pub fn push(&mut self, score: &Score, sketch: &Sketch, empty: bool) {
         let now = score.timestamp;
-        if self.hold.as_ref().is_some_and(|hold| hold.first.distance(sketch) > hold.leeway) {
-            self.end_hold(now);
+        let step = self.hold.as_ref().map(|hold| (hold.first.distance(sketch), hold.leeway));
+        if let Some((step, _)) = step.filter(|(step, leeway)| step > leeway) {
+            self.end_hold(step, now);
         }
         let contender = self.contender(score, sketch, empty);
         let hold = self.hold.get_or_insert_with(|| Hold {
@@ -117,23 +178,28 @@ impl Best {
 
     fn contender(&self, score: &Score, sketch: &Sketch, empty: bool) -> Option<Contender> {
         let quality = score.quality.filter(|_| !empty && self.wanted > 0)?;
-        let damaged = matches!(score.main_defect(), Some(Defect::Blur | Defect::Noise | Defect::Compression));
         Some(Contender {
             frame: BestFrame { sequence: score.sequence, timestamp: score.timestamp, quality },
             sketch: sketch.clone(),
             merit: quality,
-            degraded: damaged || quality < self.poor_quality,
+            degraded: score.main_defect().is_some() || quality < self.poor_quality,
+            retake: false,
         })
     }
 
-    fn end_hold(&mut self, now: Duration) {
+    fn end_hold(&mut self, step: f32, now: Duration) {
         let Some(Hold { since, first, mut best, .. }) = self.hold.take() else { return };
         let held = now.saturating_sub(since).div_duration_f32(SETTLED);
         if held >= 1.0 {
             self.motion = None;
+            self.speed = Speed { usual: Some(0.0), last_step: step, rushing_since: Some(now) };
             return self.enter(best);
         }
-        best.iter_mut().for_each(|best| best.merit -= RESTLESS_PENALTY * (1.0 - held));
+        let rushed = self.speed.rushed(step, since, now);
+        if let Some(best) = &mut best {
+            best.merit -= RESTLESS_PENALTY * (1.0 - held);
+            best.degraded |= rushed;
+        }
         let start =
             || Motion { since, window: since, first: first.clone(), middle: first.clone(), best: None };
         let motion = self.motion.get_or_insert_with(start);
@@ -151,7 +217,8 @@ impl Best {
     }
 
     pub fn end(&mut self, now: Duration) {
-        self.end_hold(now);
+        self.end_hold(0.0, now);
+        self.speed = Speed::default();
         // A recording too short to show whether its motion was footage should still name a frame.
         let last = self.motion.take().and_then(|motion| motion.best);
         if self.shortlist.is_empty() {
@@ -160,12 +227,19 @@ impl Best {
     }
 
     fn enter(&mut self, contender: Option<Contender>) {
-        let Some(new) = contender else { return };
-        if self.shortlist.iter().any(|old| !new.beats(old) && new.resembles(old)) {
+        let Some(mut new) = contender else { return };
+        if self.shortlist.iter().any(|old| !new.beats(old) && new.duplicates(old)) {
             return;
         }
-        self.shortlist.retain(|old| !new.resembles(old));
-        self.shortlist.insert(self.shortlist.partition_point(|old| !new.beats(old)), new);
+        self.shortlist.retain(|old| !new.duplicates(old));
+        for old in &mut self.shortlist {
+            if new.same_scene(old) {
+                if new.beats(old) { old.retake = true } else { new.retake = true }
+            }
+        }
+        self.shortlist.push(new);
+        // Unstable, since that sort does not allocate.
+        self.shortlist.sort_unstable_by(|a, b| a.rank(b).then(a.frame.sequence.cmp(&b.frame.sequence)));
         self.shortlist.truncate(self.wanted + SPARE - 2);
     }
 

@@ -4,6 +4,10 @@ use crate::preprocess::Pixels;
 
 const SIDE: usize = 28;
 const CELLS: usize = SIDE * SIDE;
+/// The cells by which a camera may move, each way, and still show the same scene.
+const PAN: usize = 5;
+/// Levels by which a cell must lie outside its old neighbourhood to show something new.
+const NEW: u8 = 12;
 /// The brightest that a cell of a black screen may be.
 const BLACK: u8 = 12;
 
@@ -54,9 +58,39 @@ impl Sketch {
         self.differences(other).map(u32::from).sum::<u32>() as f32 / CELLS as f32
     }
 
+    /// The least [`distance`](Self::distance) over the pans that could lie between two views of one scene.
+    pub fn distance_after_panning(&self, other: &Self) -> f32 {
+        let overlap =
+            |shift: usize| (shift.saturating_sub(PAN), PAN.saturating_sub(shift), SIDE - shift.abs_diff(PAN));
+        let distance = |(x, other_x, width): (usize, usize, usize),
+                        (y, other_y, height): (usize, usize, usize)| {
+            let rows = self.0.chunks(SIDE).skip(y).zip(other.0.chunks(SIDE).skip(other_y)).take(height);
+            let row = |(own, other): (&[u8], &[u8])| -> u32 {
+                own[x..].iter().zip(&other[other_x..]).map(|(a, b)| u32::from(a.abs_diff(*b))).sum()
+            };
+            rows.map(row).sum::<u32>() as f32 / (width * height) as f32
+        };
+        let pans = (0..=2 * PAN).flat_map(|x| (0..=2 * PAN).map(move |y| (x, y)));
+        pans.map(|(x, y)| distance(overlap(x), overlap(y))).fold(f32::MAX, f32::min)
+    }
+
     /// The difference in the cell that differs most, which notices a typed letter.
     pub fn largest_difference(&self, other: &Self) -> u8 {
         self.differences(other).max().unwrap_or(0)
+    }
+
+    /// Whether one part changed outright, as with a gesture or a dialog. A cursor is too small to count,
+    /// and a shaking camera only mixes each cell with its neighbours.
+    pub fn differs_in_one_part(&self, other: &Self) -> bool {
+        let around = |at: usize| at.saturating_sub(1)..(at + 2).min(SIDE);
+        let is_new = |own: &Self, other: &Self, cell: usize| {
+            let near = || around(cell / SIDE).flat_map(|y| &other.0[y * SIDE..][around(cell % SIDE)]);
+            let level = own.0[cell];
+            near().all(|near| near.saturating_add(NEW) < level)
+                || near().all(|&near| level.saturating_add(NEW) < near)
+        };
+        (0..CELLS).filter(|&cell| is_new(self, other, cell) || is_new(other, self, cell)).count()
+            >= CELLS / 64
     }
 
     /// The mean distance from a flat picture, in 8-bit levels.
