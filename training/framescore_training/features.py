@@ -12,6 +12,8 @@ from .sampler import Pixels
 
 SCENE_FEATURES = sum(scene_net.WIDTHS) + SCENE_STATISTICS
 PATCH_FEATURES = sum(patch_net.WIDTHS) + PATCH_STATISTICS
+# The patch features that hold the finest second differences, one for each direction.
+CURVATURES = [sum(patch_net.WIDTHS) + index for index in (3, 5, 7, 9)]
 CORPORA = ("rated", "train", "validation", "mild")
 
 

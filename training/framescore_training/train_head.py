@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from . import corpus, faults
+from . import corpus, faults, real_blur
 from .corpus import FAULTS, LADDER, RATED_VIEWS, RUNGS, WORST_QUALITY
+from .features import CURVATURES
 from .head import Head
 from .sampler import PATCHES
 from .scenes import Kind
@@ -172,7 +173,7 @@ def fit(train: Cached, rated: Cached) -> Head:
         scores = head.scores(thinned, _resampled(patches, rows), opinions[rows])
         errors = _distance(scores, targets[rows])
         loss = errors[:-RATED].mean(0) @ torch.tensor([2.5, 1, 1, 1, 1, 1])
-        loss += errors[-RATED:].mean(0) @ torch.tensor([RATED_WEIGHT, *[0.2] * 5])
+        loss += errors[-RATED:].mean(0) @ torch.tensor([RATED_WEIGHT, 1.0, *[0.2] * 4])
         # A constant behaves perfectly, so behaviour counts only once the labels have been learned.
         by_ladder = scores[:-RATED].reshape(LADDERS, LADDER, -1)
         behaviour = _behaviour(by_ladder, train.labels[ladders])
@@ -187,5 +188,9 @@ def fit(train: Cached, rated: Cached) -> Head:
 
 def train_head(work: Path) -> None:
     """Writes `head.pt` into `work`."""
-    head = fit(cached(work, "train", "mild"), cached(work, "rated"))
+    train, rated = cached(work, "train", "mild"), cached(work, "rated")
+    blur = real_blur.estimate(rated.labels, rated.patches[..., CURVATURES].numpy())
+    for views in (train, rated):
+        real_blur.fill(views.labels, blur)
+    head = fit(train, rated)
     torch.save(head.state_dict(), work / "head.pt")
