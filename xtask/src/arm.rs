@@ -25,6 +25,7 @@ pub fn test(sh: &Shell) -> Result<()> {
             "CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER",
             "qemu-aarch64 -cpu cortex-a76 -L /usr/aarch64-linux-gnu",
         )
+        .env("FRAMESCORE_TESTS_EMULATED", "1")
         .env("ORT_DYLIB_PATH", runtime(sh)?)
         .run()?;
     Ok(())
