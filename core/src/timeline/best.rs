@@ -26,6 +26,9 @@ const RUSH: f32 = 1.8;
 const RESTLESS_PENALTY: f32 = 0.15;
 /// How much poorer another scene may be and still come before a second take on the same one.
 const RETAKE_PENALTY: f32 = 0.2;
+/// A frame of good quality is forgiven a defect that is not severe: flat, boxy screens can look compressed.
+const GOOD: f32 = 0.6;
+const SEVERE: f32 = 0.75;
 
 /// One of the best frames.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -178,11 +181,13 @@ impl Best {
 
     fn contender(&self, score: &Score, sketch: &Sketch, empty: bool) -> Option<Contender> {
         let quality = score.quality.filter(|_| !empty && self.wanted > 0)?;
+        let severe = score.defects.is_some_and(|defects| defects.iter().any(|(_, level)| level > SEVERE));
+        let damaged = severe || (score.main_defect().is_some() && quality < GOOD);
         Some(Contender {
             frame: BestFrame { sequence: score.sequence, timestamp: score.timestamp, quality },
             sketch: sketch.clone(),
             merit: quality,
-            degraded: score.main_defect().is_some() || quality < self.poor_quality,
+            degraded: damaged || quality < self.poor_quality,
             retake: false,
         })
     }
