@@ -33,12 +33,12 @@ pub fn test(sh: &Shell) -> Result<()> {
         sh.write_file(sources.join(format!("{}.swift", example.name)), &example.source)?;
     }
     let _inside = sh.push_dir(&app);
-    Ok(cmd!(
-        sh,
-        "swift run --disable-dependency-cache --disable-index-store -debug-info-format none Consumer"
-    )
-    .env("FRAMESCORE_URL", format!("file://{}", repository.display()))
-    .run()?)
+    // Each run tags another snapshot with the same version, so SwiftPM must remember nothing.
+    let state = outside.path().join("swiftpm");
+    cmd!(sh, "swift run --security-path {state} --cache-path {state} --disable-index-store Consumer")
+        .env("FRAMESCORE_URL", format!("file://{}", repository.display()))
+        .run()?;
+    Ok(())
 }
 
 fn copy(sh: &Shell, from: &str, to: &Path) -> Result<()> {

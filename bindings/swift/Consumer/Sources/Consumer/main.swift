@@ -1,7 +1,8 @@
 import Foundation
 import FrameScore
 
-let stripes = (0..<640 * 360).map { UInt8($0 % 640 / 8 % 2 * 200) }
+let stripe = [UInt8](repeating: 0, count: 8) + [UInt8](repeating: 200, count: 8)
+let stripes = Array(repeatElement(stripe, count: 40 * 360).joined())
 let stream = try await FrameStream.open()
 try stream.submit(Frame(stripes, format: .gray, width: 640, height: 360, timestamp: 0))
 try stream.finish(at: 5)
