@@ -60,6 +60,7 @@ impl Mix {
 /// Memory that will soon be needed. The horizontal pass reads none of the frame itself, so it fetches this a
 /// little at a time, and the memory bus stays busy while it computes.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), expect(dead_code))]
 pub(super) struct Ahead {
     /// Need not be valid.
     pub at: *const u8,
