@@ -12,17 +12,19 @@ const TARGETS: [&str; 3] = ["aarch64-apple-ios", "aarch64-apple-ios-sim", "aarch
 const XCFRAMEWORK: &str = "dist/FrameScoreNative.xcframework";
 
 pub fn needs(sh: &Shell) -> Result<()> {
-    tools::rust_target(sh, TARGETS[0])
+    let source = cmd!(sh, "rustc --print sysroot").read()? + "/lib/rustlib/src";
+    let installed = TARGETS[..2].iter().try_for_each(|target| tools::rust_target(sh, target));
+    if sh.path_exists(source) { Ok(()) } else { installed }
 }
 
-/// Cross-compiles for an iPhone, and for the other targets that are installed. This needs no Apple SDK,
-/// and no optimisation.
+/// Cross-compiles for an iPhone and for the simulator. This needs no Apple SDK, and no optimisation.
 pub fn test(sh: &Shell) -> Result<()> {
-    for target in TARGETS {
-        match tools::rust_target(sh, target) {
-            Ok(()) => drop(build(sh, target, "tool")?),
-            Err(missing) => println!("{target}: not compiled, {missing}"),
-        }
+    for target in &TARGETS[..2] {
+        // Where rustup has no standard library for the target, it is built from `rust-src`.
+        let from_source = [("RUSTC_BOOTSTRAP", "1"), ("CARGO_UNSTABLE_BUILD_STD", "std,panic_unwind")];
+        let _variables =
+            tools::rust_target(sh, target).is_err().then(|| from_source.map(|(k, v)| sh.push_env(k, v)));
+        build(sh, target, "tool")?;
     }
     Ok(())
 }

@@ -48,8 +48,8 @@ pub fn lint(sh: &Shell) -> Result<()> {
 
 pub fn bench_memory(sh: &Shell) -> Result<()> {
     runtime(sh)?;
-    cmd!(sh, "cargo run --release --package framescore-bench --bin memory -- target/release/framescore")
-        .run()?;
+    cmd!(sh, "cargo run --release --package framescore-bench --bin memory").run()?;
+    cmd!(sh, "cargo test --release --package framescore-cli -- --ignored --nocapture 1600_models").run()?;
     Ok(cmd!(sh, "target/release/framescore soak").run()?)
 }
 

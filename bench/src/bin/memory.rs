@@ -1,11 +1,6 @@
 //! Measures memory over long runs, prints a table and fails if a figure misses its limit.
-//!
-//! `memory PATH-TO-FRAMESCORE [GROUP...]`
 
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use framescore::{Options, Stream};
 use framescore_testkit::workloads::{Workload, cycles};
 use framescore_testkit::{Picture, models, peak_resident_bytes, resident_bytes};
@@ -13,8 +8,6 @@ use framescore_testkit::{Picture, models, peak_resident_bytes, resident_bytes};
 const MIB: f64 = (1 << 20) as f64;
 
 fn main() -> Result<()> {
-    let tool = PathBuf::from(std::env::args_os().nth(1).context("give the path of the framescore binary")?);
-    let wanted = |group: &str| std::env::args().len() == 2 || std::env::args().any(|name| name == group);
     let mut missed = 0;
     let mut row = |what: &str, measured: String, limit: &str, met: bool| {
         println!("| {what} | {measured} | {limit}{} |", if met { "" } else { ": **missed**" });
@@ -36,78 +29,35 @@ fn main() -> Result<()> {
     row("a first stream with the default model, runtime included", measured, "35 MB", peak <= 35.0);
     drop(stream);
 
-    if wanted("reported") {
-        for (what, options) in [
-            ("the default model", Options::default()),
-            ("44 MB of weights", models::options(models::classifier(4, [3, 1100, 1100]), |_| {})),
-            ("a 512×512 dense output", models::options(models::dense(512, [3, 32, 4]), |_| {})),
-        ] {
-            drop(Stream::open(&options)?);
-            let (before, stream) = (resident_bytes(), Stream::open(&options)?);
-            let [added, reported] =
-                [resident_bytes() - before, stream.memory().total()].map(|bytes| bytes as f64 / 1e6);
-            let measured = format!("{added:.1} MB resident, {reported:.1} MB reported");
-            row(&format!("a later stream with {what}"), measured, "", true);
-        }
+    for (what, options) in [
+        ("the default model", Options::default()),
+        ("44 MB of weights", models::options(models::classifier(4, [3, 1100, 1100]), |_| {})),
+        ("a 512×512 dense output", models::options(models::dense(512, [3, 32, 4]), |_| {})),
+    ] {
+        drop(Stream::open(&options)?);
+        let (before, stream) = (resident_bytes(), Stream::open(&options)?);
+        let [added, reported] =
+            [resident_bytes() - before, stream.memory().total()].map(|bytes| bytes as f64 / 1e6);
+        let measured = format!("{added:.1} MB resident, {reported:.1} MB reported");
+        row(&format!("a later stream with {what}"), measured, "", true);
     }
-    for workload in Workload::ALL.into_iter().filter(|_| wanted("workloads")) {
+    for workload in Workload::ALL {
         let growth = workload.run(100_000);
         let measured = format!("{:+} KiB, {:+} threads", growth.bytes / 1024, growth.threads);
         let met = growth.bytes as f64 <= MIB && growth.threads == 0;
         row(&format!("{workload:?}, 100,000 inferences"), measured, "1 MiB", met);
     }
-    if wanted("cycles") {
-        let cycles = cycles(1100, 100);
-        let what = format!("100 cycles of open, run and close, {} MB model", cycles.model_bytes / 1_000_000);
-        let growth = cycles.growth_after_five;
-        row(&what, format!("{:+} KiB from cycle 5", growth / 1024), "2 MiB", growth as f64 <= 2.0 * MIB);
-        let share = cycles.least_returned;
-        row(
-            "the least that closing returned of what opening took",
-            format!("{:.1}%", share * 100.0),
-            "90%",
-            share >= 0.9,
-        );
-    }
-    if wanted("sweep") {
-        let (all, alone) = sweep(&tool)?;
-        let measured = format!("{:.1} MiB; the largest alone {:.1} MiB", all / MIB, alone / MIB);
-        row("peak of `bench` over 1,600 models, 30 runs each", measured, "10% more", all <= 1.1 * alone);
-    }
+    let cycles = cycles(1100, 100);
+    let what = format!("100 cycles of open, run and close, {} MB model", cycles.model_bytes / 1_000_000);
+    let growth = cycles.growth_after_five;
+    row(&what, format!("{:+} KiB from cycle 5", growth / 1024), "2 MiB", growth as f64 <= 2.0 * MIB);
+    let share = cycles.least_returned;
+    row(
+        "the least that closing returned of what opening took",
+        format!("{:.1}%", share * 100.0),
+        "90%",
+        share >= 0.9,
+    );
     ensure!(missed == 0, "{missed} figure(s) missed their limit");
     Ok(())
-}
-
-/// The peaks of `framescore bench` over 40×40 pairs of widths from 3 to 960, and over the largest alone.
-fn sweep(tool: &Path) -> Result<(f64, f64)> {
-    let folder = tempfile::tempdir()?;
-    let mut files = Vec::new();
-    for (first, second) in (0..1600).map(|i| (3 + i / 40 * 957 / 39, 3 + i % 40 * 957 / 39)) {
-        files.push(folder.path().join(format!("{first}-{second}.onnx")));
-        std::fs::write(&files[files.len() - 1], models::dense(4, [3, first, second]))?;
-    }
-    let peak = |files: &[PathBuf]| -> Result<f64> {
-        let stats = folder.path().join("peak");
-        // GNU time, because a child that this process spawned would inherit its high-water mark.
-        let output = Command::new("time")
-            .args(["--format=%M", "--output"])
-            .args([&stats, tool])
-            .args([
-                "bench",
-                "--runs=30",
-                "--format=csv",
-                "--mean=0,0,0",
-                "--std=1,1,1",
-                "--raw=rgba",
-                "--size=320x240",
-            ])
-            .args(files)
-            .stderr(Stdio::inherit())
-            .output()
-            .context("cannot run GNU time; install it")?;
-        let rows = output.stdout.iter().filter(|&&byte| byte == b'\n').count();
-        ensure!(output.status.success() && rows == files.len() + 1, "bench wrote {rows} lines");
-        Ok(std::fs::read_to_string(stats)?.trim().parse::<f64>()? * 1024.0)
-    };
-    Ok((peak(&files)?, peak(&files[files.len() - 1..])?))
 }
