@@ -78,9 +78,10 @@ class PatchStatistics(nn.Module):
         grey = levels - level
         contrast = (_mean(grey * grey) + 4).log()
         parts = [level.flatten(1) / 255, contrast]
-        for _ in range(3):
-            differences = functional.conv2d(grey, self.derivatives)
-            energy = (_mean(differences * differences) + 0.5).log()
+        # The differences of all sixteen patches at once would be the model's peak of memory.
+        for groups in (4, 1, 1):
+            differences = (functional.conv2d(part, self.derivatives) for part in grey.chunk(groups))
+            energy = (torch.cat([_mean(part * part) for part in differences]) + 0.5).log()
             parts.append(_by_direction(energy - contrast))
             grey = functional.avg_pool2d(grey, 2)
         return torch.cat(parts, dim=1)
