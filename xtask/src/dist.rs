@@ -125,10 +125,13 @@ fn notices(sh: &Shell) -> Result<String> {
             }
         }
     }
+    let card = sh.read_file("core/models/README.md")?;
+    let (_, credits) = card.split_once("## Data and credit").context("the model card has no credits")?;
     let mut notices = format!(
         "# Third-party notices\n\nONNX Runtime (MIT, Microsoft) is not included; it comes from its maker's own packages.\n\n\
-         {}\n## Crates\n\nEach is unmodified, and its source is published under this name and version.\n\n{}",
-        sh.read_file("core/models/NOTICE.md")?,
+         ## What the embedded model was trained on{credits}\n````\n{}````\n\n\
+         ## Crates\n\nEach is unmodified, and its source is published under this name and version.\n\n{}",
+        sh.read_file("core/models/LIVE-NOTICE.txt")?,
         listed.into_iter().collect::<String>()
     );
     for (text, packages) in texts {

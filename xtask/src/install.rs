@@ -5,8 +5,6 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
-use crate::tools;
-
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const PROGRAM: &str = r#"
 use framescore::{Frame, Options, PixelFormat, Scorer};
@@ -19,11 +17,6 @@ fn main() -> framescore::Result<()> {
 }
 "#;
 
-pub fn needs(sh: &Shell) -> Result<()> {
-    ensure!(sh.path_exists(".git"), "needs a git checkout");
-    tools::program(sh, "tar", "install it")
-}
-
 /// Writes the crates that would be published into `target/package`, and returns their names.
 pub fn package(sh: &Shell) -> Result<[String; 2]> {
     cmd!(sh, "cargo package --allow-dirty --no-verify --package framescore --package framescore-cli")
@@ -31,7 +24,7 @@ pub fn package(sh: &Shell) -> Result<[String; 2]> {
     Ok(["framescore", "framescore-cli"].map(|name| format!("{name}-{VERSION}")))
 }
 
-pub fn test(sh: &Shell) -> Result<()> {
+pub fn check(sh: &Shell) -> Result<()> {
     let (root, scratch) = (sh.current_dir(), sh.create_temp_dir()?);
     let [core, cli] = package(sh)?;
     sh.copy_file("samples/sharp.png", scratch.path())?;

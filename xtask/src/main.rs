@@ -64,6 +64,8 @@ enum Task {
     Xcframework,
     /// Build all that this machine can into dist/, with checksums and third-party notices
     Dist,
+    /// Install the Rust packages outside the checkout, from git and from their crates, and score a frame with each
+    CheckInstall,
     /// Record the core's public API in core/api.txt
     Api,
 }
@@ -97,6 +99,7 @@ fn main() -> Result<()> {
         Task::Bench { what: Benchmark::Swift } => swift::bench(&sh),
         Task::Fuzz { seconds } => rust::fuzz(&sh, seconds),
         Task::Dist => dist::build(&sh),
+        Task::CheckInstall => install::check(&sh),
         Task::Api => api::record(&sh),
         Task::Bindings => bindings::generate(&sh),
         Task::Vectors => bindings::vectors(&sh),

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::builder::PossibleValuesParser;
 use xshell::Shell;
 
-use crate::{android, api, apple, arm, gstreamer, install, kotlin, python, rust, swift};
+use crate::{android, api, apple, arm, gstreamer, kotlin, python, rust, swift};
 
 pub struct Suite {
     name: &'static str,
@@ -27,7 +27,6 @@ pub const TESTS: &[Suite] = &[
     Suite { name: "android", needs: android::needs, run: android::test },
     Suite { name: "swift", needs: swift::needs, run: swift::test },
     Suite { name: "apple", needs: apple::needs, run: apple::test },
-    Suite { name: "install", needs: install::needs, run: install::test },
 ];
 
 pub const LINTS: &[Suite] = &[
