@@ -36,7 +36,18 @@ def write_video(folder: Path, frames: int) -> Path:
     """A 1080p H.264 pan over the first 4K frame, so that no two frames are the same."""
     video = folder / "pan.mp4"
     pan = f"trim=end_frame=1,format=yuv420p,loop={frames}:1,crop=1920:1080:4*n:2*n"
-    source = ["-f", "rawvideo", "-pix_fmt", "rgb24", "-s", "3840x2160", "-r", "30", "-i", str(folder / "4k.rgb")]
+    source = [
+        "-f",
+        "rawvideo",
+        "-pix_fmt",
+        "rgb24",
+        "-s",
+        "3840x2160",
+        "-r",
+        "30",
+        "-i",
+        str(folder / "4k.rgb"),
+    ]
     encode = ["-vf", pan, "-frames:v", str(frames), "-c:v", "libx264", "-preset", "veryfast", str(video)]
     subprocess.run(["ffmpeg", "-v", "error", "-y", *source, *encode], check=True)
     return video

@@ -60,7 +60,9 @@ def video_peers(tool: Path, video: Path, frames: int) -> dict[str, float]:
     """Whole commands with every core at their disposal, per frame."""
 
     def ours() -> None:
-        rows = subprocess.run([tool, "score", "--format=jsonl", video], check=True, capture_output=True).stdout
+        rows = subprocess.run(
+            [tool, "score", "--format=jsonl", video], check=True, capture_output=True
+        ).stdout
         if rows.count(b"\n") != frames or b"unchanged" in rows:
             raise RuntimeError("not every frame was inferred")
 

@@ -24,7 +24,13 @@ RATIOS = (
     ("frame to score, default model", "score_default", "OpenCV's Laplacian variance", "laplacian", 3),
     ("the same", "score_default", "OpenCV's BRISQUE", "brisque", 0.05),
     ("an `unchanged` frame", "score_unchanged", "a scored one", "score_default", 0.1),
-    ("`score` on 1080p video, a frame", "score_video", "ffmpeg's `blurdetect,blockdetect`", "ffmpeg_video", 0.25),
+    (
+        "`score` on 1080p video, a frame",
+        "score_video",
+        "ffmpeg's `blurdetect,blockdetect`",
+        "ffmpeg_video",
+        0.25,
+    ),
     ("`submit`, a model that takes a second", "slow_model_p50", "an instant model", "fast_model_p50", 1),
 )
 TIMES = (

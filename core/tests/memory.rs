@@ -79,7 +79,7 @@ fn submit_never_allocates_whatever_the_frame() {
 fn the_first_three_workloads_do_not_grow(inferences: usize) {
     for workload in Workload::ALL {
         let growth = workload.run(inferences);
-        assert!(growth.bytes <= MIB && growth.threads == 0, "{workload:?}: {growth:?}");
+        assert!(growth.anonymous <= MIB && growth.threads == 0, "{workload:?}: {growth:?}");
     }
 }
 

@@ -9,7 +9,7 @@ mod raw;
 pub mod workloads;
 
 pub use picture::Picture;
-pub use process::{peak_resident_bytes, resident_bytes, thread_count};
+pub use process::{anonymous_bytes, peak_resident_bytes, resident_bytes, thread_count};
 pub use raw::RawFrame;
 
 /// The Rust examples in the manual.

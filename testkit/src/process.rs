@@ -11,6 +11,11 @@ pub fn resident_bytes() -> u64 {
     status("VmRSS:") * 1024
 }
 
+/// Resident memory without the pages of mapped files, which the kernel takes and gives back as it likes.
+pub fn anonymous_bytes() -> u64 {
+    status("RssAnon:") * 1024
+}
+
 pub fn peak_resident_bytes() -> u64 {
     status("VmHWM:") * 1024
 }

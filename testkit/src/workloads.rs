@@ -2,7 +2,7 @@
 
 use framescore::{Frame, Options, PixelFormat, Post, Rect, Scorer, Settings, Stream};
 
-use crate::{Picture, RawFrame, models, resident_bytes, thread_count};
+use crate::{Picture, RawFrame, anonymous_bytes, models, resident_bytes, thread_count};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Workload {
@@ -18,6 +18,8 @@ pub enum Workload {
 #[derive(Debug)]
 pub struct Growth {
     pub bytes: i64,
+    /// The part of `bytes` that is not pages of code or other files.
+    pub anonymous: i64,
     pub threads: i64,
 }
 
@@ -83,10 +85,10 @@ fn open(options: &Options) -> Stream {
 fn measure(count: usize, frames: &[RawFrame], mut score: impl FnMut(Frame)) -> Growth {
     let mut run = |range: std::ops::Range<usize>| {
         range.for_each(|i| score(frames[i % frames.len()].frame()));
-        (resident_bytes() as i64, thread_count() as i64)
+        (resident_bytes() as i64, thread_count() as i64, anonymous_bytes() as i64)
     };
     let (warm, end) = (run(0..count / 10), run(count / 10..count));
-    Growth { bytes: end.0 - warm.0, threads: end.1 - warm.1 }
+    Growth { bytes: end.0 - warm.0, threads: end.1 - warm.1, anonymous: end.2 - warm.2 }
 }
 
 #[derive(Debug)]

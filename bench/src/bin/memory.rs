@@ -43,7 +43,12 @@ fn main() -> Result<()> {
     }
     for workload in Workload::ALL {
         let growth = workload.run(100_000);
-        let measured = format!("{:+} KiB, {:+} threads", growth.bytes / 1024, growth.threads);
+        let measured = format!(
+            "{:+} KiB ({:+} anonymous), {:+} threads",
+            growth.bytes / 1024,
+            growth.anonymous / 1024,
+            growth.threads
+        );
         let met = growth.bytes as f64 <= MIB && growth.threads == 0;
         row(&format!("{workload:?}, 100,000 inferences"), measured, "1 MiB", met);
     }
