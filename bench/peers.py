@@ -6,11 +6,11 @@ import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
 import onnxruntime
+from numpy.typing import NDArray
 
 # Where Debian's opencv-data puts the model that OpenCV fitted on the LIVE database.
 BRISQUE = Path("/usr/share/opencv4/quality")
@@ -38,12 +38,12 @@ def frame_peers(folder: Path) -> dict[str, float]:
         str(BRISQUE / "brisque_model_live.yml"), str(BRISQUE / "brisque_range_live.yml")
     )
 
-    def tensor() -> Any:
+    def tensor() -> object:
         small = cv2.cvtColor(cv2.resize(next(frames), (224, 224)), cv2.COLOR_RGBA2RGB)
         return (cv2.dnn.blobFromImage(small, 1 / 255) - mean) / std
 
-    def grey() -> Any:
-        return cv2.cvtColor(next(frames), cv2.COLOR_RGBA2GRAY)
+    def grey() -> NDArray[np.uint8]:
+        return np.asarray(cv2.cvtColor(next(frames), cv2.COLOR_RGBA2GRAY))
 
     bound = session.io_binding()
     bound.bind_cpu_input("x", tensor())
