@@ -98,7 +98,15 @@ impl Session {
             Ok((binding, inputs))
         };
         let (binding, inputs) = bind().map_err(cannot_bind)?;
-        Ok(Bound { binding, inputs, output, output_bytes: 0, session: self.inner, interrupt })
+        Ok(Bound {
+            binding,
+            inputs,
+            output,
+            output_bytes: 0,
+            output_address: None,
+            session: self.inner,
+            interrupt,
+        })
     }
 }
 
@@ -107,6 +115,8 @@ pub(crate) struct Bound {
     inputs: Vec<DynTensor>,
     output: TensorInfo,
     output_bytes: usize,
+    /// Known from the first frame on. The runtime fails a run whose output would not fit there.
+    output_address: Option<usize>,
     session: OrtSession,
     interrupt: Interrupt,
 }
@@ -147,18 +157,35 @@ impl Bound {
 
     /// Runs the model on the inputs as they are, and lends its output.
     pub fn run(&mut self) -> Result<(Element, &[u8])> {
-        let (data, len) = self.interrupt.watch(|options| {
+        let data = self.interrupt.watch(|options| {
+            // `ort` fetches the outputs after every run, which makes an aligned allocation. glibc does not
+            // reuse those well, so memory creeps. Only the first run asks where the output is.
+            if let Some(data) = self.output_address {
+                // SAFETY: all three objects are alive, and `&mut self` keeps other runs off the binding.
+                unsafe {
+                    let status = (ort::api().RunWithBinding)(
+                        self.session.ptr().cast_mut(),
+                        options.ptr(),
+                        self.binding.ptr(),
+                    );
+                    ort::Error::result_from_status(status)?;
+                }
+                return Ok(data);
+            }
             let outputs = self.session.run_binding_with_options(&self.binding, options)?;
             let tensor = outputs[0].view().downcast::<ort::value::DynTensorValueType>()?;
-            Ok((tensor.data_ptr(), tensor.size().unwrap_or(0)))
+            if tensor.size() != Some(self.output_bytes) {
+                return Err(ort::Error::new(
+                    "the output changed its size; it must be the same for every frame",
+                ));
+            }
+            Ok(tensor.data_ptr().expose_provenance())
         })?;
-        if len != self.output_bytes {
-            return Err(Error::Inference(
-                "the output changed its size; it must be the same for every frame".into(),
-            ));
-        }
+        self.output_address = Some(data);
         // SAFETY: the binding keeps its output alive, and unchanged until the next run, which needs `self`.
-        Ok((self.output.element, unsafe { slice::from_raw_parts(data.cast(), len) }))
+        Ok((self.output.element, unsafe {
+            slice::from_raw_parts(ptr::with_exposed_provenance(data), self.output_bytes)
+        }))
     }
 
     pub fn tensor_bytes(&self) -> u64 {
