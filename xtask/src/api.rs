@@ -9,13 +9,16 @@ const RECORD: &str = "core/api.txt";
 
 fn current(sh: &Shell) -> Result<String> {
     // Rustdoc's JSON is unstable, and this variable lets a stable toolchain write it for one crate.
+    // Build scripts watch it, so in the usual folder it would have every dependency compiled twice more.
     cmd!(
         sh,
         "cargo rustdoc --profile tool --package framescore --lib -- -Zunstable-options --output-format json"
     )
     .env("RUSTC_BOOTSTRAP", "framescore")
+    .env("CARGO_TARGET_DIR", "target/api")
     .run()?;
-    Ok(cmd!(sh, "cargo run --profile tool --package framescore-api -- target/doc/framescore.json").read()?
+    Ok(cmd!(sh, "cargo run --profile tool --package framescore-api -- target/api/doc/framescore.json")
+        .read()?
         + "\n")
 }
 

@@ -48,9 +48,13 @@ pub fn lint(sh: &Shell) -> Result<()> {
 
 pub fn bench_memory(sh: &Shell) -> Result<()> {
     runtime(sh)?;
-    cmd!(sh, "cargo run --release --package framescore-bench --bin memory").run()?;
-    cmd!(sh, "cargo test --release --package framescore-cli -- --ignored --nocapture 1600_models").run()?;
-    Ok(cmd!(sh, "target/release/framescore soak").run()?)
+    // A miss in one must not hide the others' figures.
+    let outcomes = [
+        cmd!(sh, "cargo run --release --package framescore-bench --bin memory").run(),
+        cmd!(sh, "cargo test --release --package framescore-cli -- --ignored --nocapture 1600_models").run(),
+        cmd!(sh, "target/release/framescore soak").run(),
+    ];
+    Ok(outcomes.into_iter().collect::<Result<(), _>>()?)
 }
 
 pub fn fuzz(sh: &Shell, seconds: u32) -> Result<()> {
