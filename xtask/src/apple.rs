@@ -20,8 +20,13 @@ pub fn needs(sh: &Shell) -> Result<()> {
 /// Cross-compiles for an iPhone and for the simulator. This needs no Apple SDK, and no optimisation.
 pub fn test(sh: &Shell) -> Result<()> {
     for target in &TARGETS[..2] {
-        // Where rustup has no standard library for the target, it is built from `rust-src`.
-        let from_source = [("RUSTC_BOOTSTRAP", "1"), ("CARGO_UNSTABLE_BUILD_STD", "std,panic_unwind")];
+        // Where rustup has no standard library for the target, it is built from `rust-src`, in a folder
+        // of its own because build scripts watch these variables.
+        let from_source = [
+            ("RUSTC_BOOTSTRAP", "1"),
+            ("CARGO_UNSTABLE_BUILD_STD", "std,panic_unwind"),
+            ("CARGO_TARGET_DIR", "target/from-source"),
+        ];
         let _variables =
             tools::rust_target(sh, target).is_err().then(|| from_source.map(|(k, v)| sh.push_env(k, v)));
         build(sh, target, "tool")?;
@@ -50,7 +55,8 @@ fn build(sh: &Shell, target: &str, profile: &str) -> Result<String> {
         .args(["--target", target, "--profile", profile])
         .envs([("IPHONEOS_DEPLOYMENT_TARGET", "15.1"), ("MACOSX_DEPLOYMENT_TARGET", "14.0")])
         .run()?;
-    let library = format!("target/{target}/{profile}/libframescore_ffi.a");
+    let folder = sh.var("CARGO_TARGET_DIR").unwrap_or_else(|_| "target".into());
+    let library = format!("{folder}/{target}/{profile}/libframescore_ffi.a");
     let (archive, header) = (sh.read_binary_file(&library)?, sh.read_file(swift::HEADER)?);
     let defined =
         defined_symbols(&archive).with_context(|| format!("{library} has no Darwin symbol table"))?;
