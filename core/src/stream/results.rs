@@ -8,7 +8,7 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use crate::error::lock;
 use crate::memory::Ledger;
 use crate::stats::Counters;
-use crate::timeline::{MOMENTS_KEPT, Timeline};
+use crate::timeline::{Moments, Timeline};
 use crate::{Failure, Moment, Result, Score};
 
 type Outcome = Result<Score, Failure>;
@@ -41,7 +41,7 @@ struct Ring {
     entries: VecDeque<Entry>,
     unread: usize,
     /// Apart from the scores, so that a flood of those cannot push one out.
-    moments: VecDeque<Moment>,
+    moments: Moments,
     /// Kept apart too, so that a run of failures cannot push it out. Without its values if dense.
     latest: Entry,
     closed: bool,
@@ -71,7 +71,7 @@ impl Results {
         let ring = Ring {
             entries: (0..capacity).map(|_| entry(values)).collect::<Result<_>>()?,
             unread: 0,
-            moments: VecDeque::with_capacity(MOMENTS_KEPT),
+            moments: Moments::new(),
             latest: entry(if dense { 0 } else { values })?,
             closed: false,
         };
@@ -99,11 +99,7 @@ impl Results {
     /// Passes on what the timeline has to tell.
     pub fn announce(&self, timeline: &mut Timeline) {
         while let Some(moment) = timeline.next_moment() {
-            let mut ring = lock(&self.ring);
-            if ring.moments.len() == MOMENTS_KEPT {
-                ring.moments.pop_front();
-            }
-            ring.moments.push_back(moment);
+            lock(&self.ring).moments.push(moment);
             self.changed.notify_all();
         }
     }
@@ -180,7 +176,7 @@ impl Reader {
     pub fn next_event(&self) -> Option<Event> {
         self.results.wait(&self.cancelled, |ring| {
             // Moments go first, so that a reader that never catches up with the scores still hears of them.
-            if let Some(moment) = ring.moments.pop_front() {
+            if let Some(moment) = ring.moments.pop() {
                 return Some(Event::Moment(moment));
             }
             let outcome = ring.pop(|values, score| {

@@ -27,7 +27,7 @@ use crate::preprocess::{Slot, Thumbnail};
 use crate::{Image, Options, Result, Score};
 
 /// Unread moments that are kept. Older ones go, but their intervals stay in the summary.
-pub(crate) const MOMENTS_KEPT: usize = 64;
+const MOMENTS_KEPT: usize = 64;
 /// How far above the threshold quality must rise to end a poor stretch.
 const POOR_MARGIN: f32 = 0.05;
 /// Levels by which a cell of a still picture may waver, as it does when an encoder refreshes it.
@@ -80,10 +80,18 @@ fn seconds<S: Serializer>(duration: &Duration, serializer: S) -> Result<S::Ok, S
 }
 
 #[derive(Clone)]
-struct Moments(VecDeque<Moment>);
+pub(crate) struct Moments(VecDeque<Moment>);
 
 impl Moments {
-    fn push(&mut self, moment: Moment) {
+    pub fn new() -> Self {
+        Self(VecDeque::with_capacity(MOMENTS_KEPT))
+    }
+
+    pub fn pop(&mut self) -> Option<Moment> {
+        self.0.pop_front()
+    }
+
+    pub fn push(&mut self, moment: Moment) {
         if self.0.len() == MOMENTS_KEPT {
             self.0.pop_front();
         }
@@ -123,7 +131,7 @@ impl State {
             intervals: Intervals::new(thresholds),
             best: Best::new(best_frames, thresholds.poor_quality),
             trigger: shutter.map(Trigger::new),
-            moments: Moments(VecDeque::with_capacity(MOMENTS_KEPT)),
+            moments: Moments::new(),
         }
     }
 
@@ -251,7 +259,7 @@ impl Timeline {
     }
 
     pub fn next_moment(&mut self) -> Option<Moment> {
-        self.state.moments.0.pop_front()
+        self.state.moments.pop()
     }
 
     /// As if the recording ended at `now`, or at its last frame if that is later.
