@@ -56,6 +56,10 @@ pub fn needs(sh: &Shell) -> Result<()> {
     needs_to_build(sh)
 }
 
+pub fn needs_ndk(sh: &Shell) -> Result<()> {
+    Linker::ndk(sh).map(drop)
+}
+
 fn needs_to_build(sh: &Shell) -> Result<()> {
     kotlin::needs(sh)?;
     ABIS.iter().try_for_each(|abi| tools::rust_target(sh, abi.target))
@@ -93,17 +97,15 @@ fn build(sh: &Shell, linker: &Linker) -> Result<PathBuf> {
     sh.remove_path(&jni)?;
     for abi in &ABIS {
         // Only to show that it links, an unoptimised build will do.
-        let (profile, folder) =
-            if stubs && abi.most_bytes.is_none() { ("dev", "debug") } else { ("mobile", "mobile") };
+        let profile = if stubs && abi.most_bytes.is_none() { "tool" } else { "mobile" };
         let target = abi.target;
         cmd!(sh, "cargo rustc --package framescore-ffi --lib --target {target} --profile {profile} --")
             .args(["-Cstrip=symbols", "-Clink-arg=-zmax-page-size=16384"])
             .args(linker.arguments(sh, abi)?)
-            .env("CARGO_PROFILE_DEV_OPT_LEVEL", "0")
             .env("CARGO_INCREMENTAL", "0")
             .run()?;
         let library = sh.create_dir(jni.join(abi.name))?.join(LIBRARY);
-        sh.copy_file(Path::new("target").join(target).join(folder).join(LIBRARY), &library)?;
+        sh.copy_file(Path::new("target").join(target).join(profile).join(LIBRARY), &library)?;
         elf::check(sh, linker, abi, &library).with_context(|| library.display().to_string())?;
     }
     Ok(jni)

@@ -1,13 +1,13 @@
 //! Everything that this machine can build for a release, with notices and checksums, in `dist/`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX, OS};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
-use crate::{android, apple, bindings, gstreamer, install, kotlin};
+use crate::{android, apple, bindings, gstreamer, install, kotlin, notices};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const NOTICES: &str = "dist/THIRD-PARTY-NOTICES.md";
@@ -16,7 +16,7 @@ type Step = fn(&Shell) -> Result<()>;
 
 pub fn build(sh: &Shell) -> Result<()> {
     sh.remove_path("dist")?;
-    sh.write_file(NOTICES, notices(sh)?)?;
+    sh.write_file(NOTICES, notices::text(sh)?)?;
     sh.copy_file("core/models/operators.config", "dist")?;
     let parts: [(&str, Step, Step); 7] = [
         ("the command line", |_| Ok(()), command_line),
@@ -28,7 +28,7 @@ pub fn build(sh: &Shell) -> Result<()> {
         ),
         ("the GStreamer element", gstreamer::needs_headers, element),
         ("the desktop JVM library", kotlin::needs, |sh| maven(sh, kotlin::jar)),
-        ("the Android library", |sh| Ok(sh.var("ANDROID_NDK_HOME").map(drop)?), |sh| maven(sh, android::aar)),
+        ("the Android library", android::needs_ndk, |sh| maven(sh, android::aar)),
         ("the XCFramework", |_| (OS == "macos").then_some(()).context("needs a Mac"), apple::xcframework),
     ];
     let mut left_out = String::new();
@@ -97,45 +97,4 @@ fn maven(sh: &Shell, publish: Step) -> Result<()> {
     let repository = format!("-Dmaven.repo.local={}", sh.current_dir().join("dist/maven").display());
     let _redirected = sh.push_env("GRADLE_OPTS", repository);
     publish(sh)
-}
-
-/// The model's credits, then the licence files of every crate that is linked into something shipped.
-fn notices(sh: &Shell) -> Result<String> {
-    let tree = cmd!(sh, "cargo tree --edges normal,no-proc-macro --target all --prefix none")
-        .arg("--format={p}|{l}|")
-        .args(
-            ["framescore-cli", "framescore-ffi", "gst-plugin-framescore"]
-                .map(|name| format!("--package={name}")),
-        )
-        .read()?;
-    cmd!(sh, "cargo vendor --quiet --locked --versioned-dirs target/vendor").read()?;
-    let (mut listed, mut texts) = (BTreeSet::new(), BTreeMap::<String, BTreeSet<String>>::new());
-    for line in tree.lines().filter(|line| !line.is_empty() && !line.contains("framescore")) {
-        let [package, licence, _] = line.split('|').collect::<Vec<_>>()[..] else {
-            anyhow::bail!("cannot read `{line}`")
-        };
-        let package = package.replacen(" v", "-", 1);
-        listed.insert(format!("- {package}: {licence}\n"));
-        for file in sh.read_dir(Path::new("target/vendor").join(&package))? {
-            let name = file.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
-            if file.is_file()
-                && ["LICEN", "COPYING", "NOTICE", "UNLICENSE"].iter().any(|start| name.starts_with(start))
-            {
-                texts.entry(sh.read_file(file)?.trim().into()).or_default().insert(package.clone());
-            }
-        }
-    }
-    let card = sh.read_file("core/models/README.md")?;
-    let (_, credits) = card.split_once("## Data and credit").context("the model card has no credits")?;
-    let mut notices = format!(
-        "# Third-party notices\n\nONNX Runtime (MIT, Microsoft) is not included; it comes from its maker's own packages.\n\n\
-         ## What the embedded model was trained on{credits}\n````\n{}````\n\n\
-         ## Crates\n\nEach is unmodified, and its source is published under this name and version.\n\n{}",
-        sh.read_file("core/models/LIVE-NOTICE.txt")?,
-        listed.into_iter().collect::<String>()
-    );
-    for (text, packages) in texts {
-        notices += &format!("\n### {}\n\n````\n{text}\n````\n", Vec::from_iter(packages).join(", "));
-    }
-    Ok(notices)
 }

@@ -9,6 +9,7 @@ use anyhow::{Result, ensure};
 pub use bench::bench;
 use xshell::{Shell, cmd};
 
+use crate::sources::files;
 use crate::{apple, bindings, tools};
 
 const SCRATCH: &str = "target/swift";
@@ -83,12 +84,4 @@ fn parse_apple_only(sh: &Shell) -> Result<()> {
     cmd!(sh, "swiftc -frontend -parse -swift-version 6 {sources...}").quiet().run()?;
     let parse = "import plistlib, sys; [plistlib.load(open(path, 'rb')) for path in sys.argv[1:]]";
     Ok(cmd!(sh, "python3 -c {parse} {lists...}").quiet().run()?)
-}
-
-/// The files that match git's `patterns` and that git does not ignore.
-fn files(sh: &Shell, patterns: &[&str]) -> Result<Vec<String>> {
-    let listed = cmd!(sh, "git ls-files --cached --others --exclude-standard -- {patterns...}").read()?;
-    let files: Vec<_> = listed.lines().filter(|file| sh.path_exists(file)).map(str::to_owned).collect();
-    ensure!(!files.is_empty(), "no file matches {patterns:?}");
-    Ok(files)
 }

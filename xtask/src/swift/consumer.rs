@@ -1,11 +1,10 @@
 //! Builds and runs an app outside the checkout, which gets the package by version from a git URL.
 
-use std::path::Path;
-
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use super::{examples, files};
+use super::examples;
+use crate::sources::copy;
 
 const PORTABLE_SAMPLE_FILES: [&str; 2] =
     ["ios-sample/Shared/Readout.swift", "ios-sample/Shared/BroadcastStatus.swift"];
@@ -38,12 +37,5 @@ pub fn test(sh: &Shell) -> Result<()> {
     cmd!(sh, "swift run --security-path {state} --cache-path {state} --disable-index-store Consumer")
         .env("FRAMESCORE_URL", format!("file://{}", repository.display()))
         .run()?;
-    Ok(())
-}
-
-fn copy(sh: &Shell, from: &str, to: &Path) -> Result<()> {
-    for file in files(sh, &[from])? {
-        sh.write_file(to.join(Path::new(&file).strip_prefix(from)?), sh.read_binary_file(&file)?)?;
-    }
     Ok(())
 }
