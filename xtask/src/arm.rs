@@ -18,7 +18,7 @@ pub fn needs(sh: &Shell) -> Result<()> {
 
 /// The `process` tests are left out: they start copies of themselves, which qemu would not emulate.
 pub fn test(sh: &Shell) -> Result<()> {
-    cmd!(sh, "cargo clippy --profile tool --target {TARGET} --package framescore -- -D warnings").run()?;
+    cmd!(sh, "cargo clippy --target {TARGET} --package framescore -- -D warnings").run()?;
     cmd!(sh, "cargo test --target {TARGET} --package framescore --lib --test behaviour --test memory")
         .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc")
         .env(

@@ -26,7 +26,10 @@ pub fn generate(sh: &Shell) -> Result<()> {
 
 /// Writes `target/vectors`.
 pub fn vectors(sh: &Shell) -> Result<()> {
-    Ok(cmd!(sh, "cargo run --release --package framescore-testkit --bin vectors -- target/vectors").run()?)
+    // Selecting the command line too gives the dependencies its features, with which they are already compiled.
+    cmd!(sh, "cargo build --release --package framescore-testkit --package framescore-cli --bin vectors")
+        .run()?;
+    Ok(cmd!(sh, "target/release/vectors target/vectors").run()?)
 }
 
 /// The median `submit` from Rust in microseconds, on the 1080×2400 RGBA frames in a raw file.
