@@ -5,7 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 use xshell::{Cmd, Shell, cmd};
 
-use crate::{bindings, tools};
+use crate::{bindings, sources, tools};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub fn needs(sh: &Shell) -> Result<()> {
     tools::program(sh, "java", "install JDK 17")?;
@@ -23,9 +25,21 @@ pub fn test(sh: &Shell) -> Result<()> {
     bindings::vectors(sh)?;
     let checks = ["test", "apiCheck", "checkOldestAndroid", "examplesClasses"];
     gradle(sh).args(checks).arg("publishDesktopPublicationToTestRepository").run()?;
-    cmd!(sh, "gradle --quiet --console=plain --project-dir bindings/kotlin/consumer run").run()?;
+    test_consumer(sh)?;
     // Memory and garbage do not depend on how busy the machine is, so a short run of them is a test.
     Ok(gradle(sh).args(["bench", "--args=quick"]).run()?)
+}
+
+/// Builds and runs an app outside the checkout, beside nothing but the published jar.
+fn test_consumer(sh: &Shell) -> Result<()> {
+    const APP: &str = "bindings/kotlin/consumer";
+    let published = format!("target/maven/dev/framescore/framescore-jvm/{VERSION}");
+    let outside = sh.create_temp_dir()?;
+    sources::copy(sh, APP, &outside.path().join(APP))?;
+    let repository = sh.create_dir(outside.path().join(&published))?;
+    sh.read_dir(&published)?.iter().try_for_each(|file| sh.copy_file(file, &repository))?;
+    let _outside = sh.push_dir(outside.path());
+    Ok(cmd!(sh, "gradle --quiet --console=plain --project-dir {APP} run").run()?)
 }
 
 pub fn lint(sh: &Shell) -> Result<()> {
@@ -48,6 +62,6 @@ pub fn jar(sh: &Shell) -> Result<()> {
     needs(sh)?;
     bindings::generate(sh)?;
     gradle(sh).arg("publishDesktopPublicationToMavenLocal").run()?;
-    println!("published dev.framescore:framescore-jvm:{}", env!("CARGO_PKG_VERSION"));
+    println!("published dev.framescore:framescore-jvm:{VERSION}");
     Ok(())
 }
