@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import torch
 
-from . import corpus, distil, export, features, teacher, train_head, train_patches
+from . import coach, corpus, distil, export, features, mentor, teacher, train_head, train_patches
 from .runtime import DEFAULT_MODEL
 
 
@@ -19,14 +19,16 @@ def main() -> None:
         "distil": lambda: distil.distil(arguments.work),
         "corpus": lambda: corpus.generate(arguments.data, arguments.work),
         "patches": lambda: train_patches.train_patches(arguments.work),
-        "scene-features": lambda: features.cache_scenes(arguments.work),
         "patch-features": lambda: features.cache_patches(arguments.work),
+        "mentor": lambda: mentor.label(arguments.data, arguments.work),
+        "coach": lambda: coach.coach(arguments.data, arguments.work),
+        "scene-features": lambda: features.cache_scenes(arguments.work),
         "head": lambda: train_head.train_head(arguments.work),
         "export": lambda: export.export(arguments.work, arguments.output),
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="folder with rated/, photos/ and screens/")
-    parser.add_argument("work", type=Path, help="folder for caches and checkpoints (10 GB)")
+    parser.add_argument("work", type=Path, help="folder for caches and checkpoints (16 GB)")
     parser.add_argument("--output", type=Path, default=DEFAULT_MODEL)
     parser.add_argument("--start", choices=list(steps), default="teacher", help="resume here")
     arguments = parser.parse_args()

@@ -1,7 +1,7 @@
 """The labelled views that the patch branch and the head learn from.
 
 They come in ladders of five: a scene, three rising strengths of one fault, and a twin of one of
-those four that is shifted by a pixel or has been through YUV.
+those four that is shifted by a pixel, turned, or changed as a conversion to or from YUV would.
 """
 
 import logging
@@ -13,7 +13,7 @@ import numpy as np
 from numpy.lib.format import open_memmap
 from numpy.typing import NDArray
 
-from . import encoders, faults
+from . import encoders, faults, optics
 from .faults import DEFECTS, Degraded, Fault
 from .optics import Random
 from .sampler import PATCH, PATCHES, THUMBNAIL, Pixels, sample
@@ -23,7 +23,7 @@ from .sources import Part
 LADDER = 5
 RUNGS = 4
 LADDERS = {Part.TRAIN: 4200, Part.VALIDATION: 240}
-MILD_LADDERS = 1600
+MILD_LADDERS = 5000
 RATED_VIEWS = 6
 WORST_QUALITY = 0.04
 
@@ -45,13 +45,13 @@ FAULT_WEIGHTS: dict[FaultMaker, tuple[int, int, int, int]] = {
 FAULTS = tuple(FAULT_WEIGHTS)
 FIRST_FAULTS = (faults.blur, faults.blur, faults.upscaling, faults.noise, faults.jpeg)
 MILD_FAULTS = {
-    faults.overexposure: 0.35,
-    faults.underexposure: 0.17,
-    faults.jpeg: 0.13,
-    faults.noise: 0.13,
+    faults.overexposure: 0.34,
+    faults.underexposure: 0.06,
+    faults.jpeg: 0.17,
+    faults.noise: 0.18,
     faults.blur: 0.1,
-    faults.shrinking: 0.08,
-    faults.haze: 0.04,
+    faults.shrinking: 0.09,
+    faults.haze: 0.06,
 }
 
 LABEL = np.dtype(
@@ -83,6 +83,15 @@ def load(work: Path, name: str) -> Corpus:
     """Maps a corpus from disk."""
     arrays = ("thumbnails", "patches", "labels")
     return Corpus(*(np.load(work / f"{name}_{array}.npy", mmap_mode="r") for array in arrays))
+
+
+def repairs(ladders: NDArray[np.void]) -> NDArray[np.bool_]:
+    """Which ladders brighten a dark rated photo, or shrink any rated one. Either may improve it."""
+    first = ladders[:, 0]
+    dark = first["scores"][:, 4] > 0.3
+    brightens = dark & (first["fault"] == FAULTS.index(faults.overexposure))
+    shrinks = first["fault"] == FAULTS.index(faults.shrinking)
+    return np.asarray((first["rated_index"] >= 0) & (brightens | shrinks))
 
 
 def _label(scene: Scene, first: Degraded, last: Degraded, fault: int, rung: int) -> Example:
@@ -139,19 +148,28 @@ def _ladder(scenes: Scenes) -> Iterator[Example]:
 
 
 def _mild_ladder(scenes: Scenes) -> Iterator[Example]:
-    """Small steps and a YUV twin of a photo: where order and steadiness are hardest to keep."""
+    """Small steps and a twin of a photo: where order and steadiness are hardest to keep."""
     random = scenes.random
     draws = (scenes.photo, scenes.large, scenes.rated_photo)
-    scene = draws[random.choice(len(draws), p=[0.6, 0.07, 0.33])]()
+    scene = draws[random.choice(len(draws), p=[0.48, 0.04, 0.48])]()
     maker = list(MILD_FAULTS)[random.choice(len(MILD_FAULTS), p=list(MILD_FAULTS.values()))]
     degrade, clean = maker(scene, scenes), Degraded(scene.pixels)
-    strengths = 0.6 * (np.arange(RUNGS - 1) + random.random(RUNGS - 1)) / (RUNGS - 1)
+    # A photo that is nearly all white looks like a page, so brightening needs its far end too.
+    reach = 1.15 if maker is faults.overexposure and random.random() < 0.6 else 0.6
+    strengths = reach * (np.arange(RUNGS - 1) + random.random(RUNGS - 1)) / (RUNGS - 1)
     steps = [clean, *(degrade(strength) for strength in strengths)]
     fault = FAULTS.index(maker)
     examples = [_label(scene, clean, step, fault, rung) for rung, step in enumerate(steps)]
     yield from examples
     pixels, label = examples[random.choice(RUNGS, p=[0.7, 0.1, 0.1, 0.1])]
-    yield encoders.through_yuv(pixels), label
+    way = random.random()
+    if way < 0.2:
+        pixels = np.ascontiguousarray(np.rot90(pixels))
+    elif way < 0.35 or (maker is faults.noise and way < 0.7):
+        pixels = optics.colour_noise(pixels, random.uniform(2, 14), random)
+    else:
+        pixels = encoders.through_yuv(pixels)
+    yield pixels, label
 
 
 def _rated_views(scenes: Scenes) -> Iterator[Example]:

@@ -37,7 +37,7 @@ def distil(work: Path) -> None:
     whitening = _whitening((some.mean((1, 2)) - centre) / spread)
     del some
 
-    net = SceneNet().to(memory_format=torch.channels_last)
+    net = SceneNet(context_blocks=0).to(memory_format=torch.channels_last)
     to_middle = nn.Linear(WIDTHS[1], middle.shape[-1])
     to_coarse = nn.Linear(WIDTHS[2], coarse.shape[-1])
     optimiser = Optimiser(nn.ModuleList([net, to_middle, to_coarse]), STEPS, 0.015, 3e-3)

@@ -14,7 +14,7 @@ from .runtime import OUTPUTS, VERSION_KEY
 from .sampler import sample
 
 # Raise this with every change to the recipe: scores of different versions are not comparable.
-VERSION = "1.1.0"
+VERSION = "2.0.0"
 
 
 class _Whole(nn.Module):

@@ -1,33 +1,40 @@
 """Everything that the head sees of a frame, and a cache of it for each corpus."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from . import corpus, graph, patch_net, runtime, scene_net
-from .handmade import PATCH_STATISTICS, SCENE_STATISTICS, PatchStatistics, SceneStatistics
+from . import coach, corpus, exposure, graph, patch_net, runtime, scene_net
 from .sampler import Pixels
 
-SCENE_FEATURES = sum(scene_net.WIDTHS) + SCENE_STATISTICS
-PATCH_FEATURES = sum(patch_net.WIDTHS) + PATCH_STATISTICS
-# The patch features that hold the finest second differences, one for each direction.
-CURVATURES = [sum(patch_net.WIDTHS) + index for index in (3, 5, 7, 9)]
+# A thumbnail's features, in order. A change of gain moves only the last two groups.
+SCENE_FEATURES = sum(scene_net.WIDTHS) + exposure.TONES
+LIGHT_FEATURES = exposure.LEVELS + 1
+PATCH_FEATURES = sum(patch_net.WIDTHS)
 CORPORA = ("rated", "train", "validation", "mild")
 
 
 class SceneFeatures(nn.Module):
-    """Maps [N, 3, 224, 224] uint8 thumbnails to [N, SCENE_FEATURES]."""
+    """Maps [N, 3, 224, 224] uint8 thumbnails to [N, SCENE_FEATURES + LIGHT_FEATURES].
+
+    The last feature is the logarithm of the brightness.
+    """
 
     def __init__(self, work: Path) -> None:
         super().__init__()
-        self.net, self.statistics = scene_net.SceneNet(), SceneStatistics()
-        self.net.load_state_dict(torch.load(work / "scene.pt"))
+        self.net, self.levels = coach.load(work)[0], exposure.Levels()
 
     def forward(self, thumbnails: Tensor) -> Tensor:
         levels = thumbnails.float()
-        return torch.cat([self.net.features(levels), self.statistics(levels)], dim=1)
+        small = exposure.shrunk(levels)
+        light = exposure.brightness(small)
+        learned = self.net.features(exposure.evenly_lit(levels, light))
+        parts = [learned, exposure.tones(small, light), self.levels(small), light.log()]
+        return torch.cat(parts, dim=1).flatten(1)
 
 
 class PatchFeatures(nn.Module):
@@ -35,12 +42,11 @@ class PatchFeatures(nn.Module):
 
     def __init__(self, work: Path) -> None:
         super().__init__()
-        self.net, self.statistics = patch_net.PatchNet(), PatchStatistics()
+        self.net = patch_net.PatchNet()
         self.net.load_state_dict(torch.load(work / "patches.pt"))
 
     def forward(self, patches: Tensor) -> Tensor:
-        levels = patches.float()
-        return torch.cat([self.net(levels), self.statistics(levels)], dim=1)[None]
+        return self.net(patches.float())[None]
 
 
 def _cache(branch: nn.Module, views: Pixels, path: Path) -> None:
@@ -62,3 +68,21 @@ def cache_patches(work: Path) -> None:
     for name in CORPORA:
         views = corpus.load(work, name).patches
         _cache(PatchFeatures(work), views, work / f"{name}_patch_features.npy")
+
+
+class Cached(NamedTuple):
+    """A corpus's features and labels."""
+
+    scene: Tensor
+    patches: Tensor
+    labels: NDArray[np.void]
+
+
+def cached(work: Path, *names: str) -> Cached:
+    """Loads the features of some corpora, one after the other."""
+    scene, patches = (
+        np.concatenate([np.load(work / f"{name}_{branch}_features.npy") for name in names])
+        for branch in ("scene", "patch")
+    )
+    labels = np.concatenate([corpus.load(work, name).labels for name in names])
+    return Cached(torch.from_numpy(scene), torch.from_numpy(patches), labels)

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from .features import PATCH_FEATURES, SCENE_FEATURES
+from .features import LIGHT_FEATURES, PATCH_FEATURES, SCENE_FEATURES
 from .pooling import PatchPooling
 
 
@@ -26,21 +26,24 @@ class Standardise(nn.Module):
 
 
 class Head(nn.Module):
-    """Maps [N, SCENE_FEATURES] and [N, 16, PATCH_FEATURES] to [N, 6].
+    """Maps a thumbnail's features and [N, 16, PATCH_FEATURES] to [N, 6].
 
     A few hundred ratings can fit a linear `opinion` but not a network. The network learns the
     defects, the quality of screens and of synthetic faults, and how far to trust that opinion.
+    Brightness reaches quality only through a rising curve, so that darkening cannot help.
     """
 
     def __init__(self) -> None:
         super().__init__()
-        self.scene_scale = Standardise(SCENE_FEATURES)
+        self.scene_scale = Standardise(SCENE_FEATURES + LIGHT_FEATURES)
         self.patch_scale = Standardise(PATCH_FEATURES)
         self.opinion = nn.Linear(SCENE_FEATURES + 2 * PATCH_FEATURES, 1).requires_grad_(False)
         self.scene = nn.Sequential(nn.Linear(SCENE_FEATURES, 64), nn.ReLU())
         self.pooling = PatchPooling(PATCH_FEATURES, 96, bound=1.5)
-        self.mix = nn.Sequential(
-            nn.Linear(64 + 96, 128), nn.SiLU(), nn.Linear(128, 64), nn.SiLU(), nn.Linear(64, 7)
+        self.mix = nn.Sequential(nn.Linear(64 + 96, 128), nn.SiLU(), nn.Linear(128, 64), nn.SiLU())
+        self.verdicts = nn.Linear(64, 6)
+        self.exposure = nn.Sequential(
+            nn.Linear(64 + LIGHT_FEATURES, 32), nn.SiLU(), nn.Linear(32, 2), nn.Sigmoid()
         )
 
     def summary(self, scene: Tensor, patches: Tensor) -> Tensor:
@@ -48,13 +51,20 @@ class Head(nn.Module):
         patches = self.patch_scale(patches)
         bounded = 3 * torch.tanh(patches / 3)
         peak = (bounded * torch.softmax(bounded, dim=1)).sum(1)
-        return torch.cat([self.scene_scale(scene), patches.mean(1), peak], dim=1)
+        content = self.scene_scale(scene)[:, :SCENE_FEATURES]
+        return torch.cat([content, patches.mean(1), peak], dim=1)
 
     def scores(self, scene: Tensor, patches: Tensor, opinion: Tensor) -> Tensor:
         """The six scores, given the [N, 1] opinion."""
-        both = [self.scene(self.scene_scale(scene)), self.pooling(self.patch_scale(patches))]
-        trust, quality, defects = self.mix(torch.cat(both, dim=1)).sigmoid().split([1, 1, 5], dim=1)
-        return torch.cat([quality + trust * (opinion.clamp(0.02, 0.9) - quality), defects], dim=1)
+        content, light = self.scene_scale(scene).split([SCENE_FEATURES, LIGHT_FEATURES], dim=1)
+        both = [self.scene(content), self.pooling(self.patch_scale(patches))]
+        hidden = self.mix(torch.cat(both, dim=1))
+        trust, own, knee, defects = self.verdicts(hidden).sigmoid().split([1, 1, 1, 3], dim=1)
+        quality = own + trust * (opinion.clamp(0.02, 0.9) - own)
+        # The content decides how little light is too little: a dark theme needs less than a photo.
+        lit = torch.sigmoid(3.5 * (scene[:, -1:] - 1.5 - 3 * knee))
+        quality = quality * (0.2 + 0.8 * lit)
+        return torch.cat([quality, defects, self.exposure(torch.cat([hidden, light], dim=1))], 1)
 
     def forward(self, scene: Tensor, patches: Tensor) -> Tensor:
         return self.scores(scene, patches, self.opinion(self.summary(scene, patches)))

@@ -14,7 +14,7 @@ class PatchNet(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.high_pass = torch.tensor([[[[-1, -2, -1], [-2, 12, -2], [-1, -2, -1]]]]) / 16
+        self.high_pass = torch.tensor([[[[-1, -2, -1], [-2, 12, -2], [-1, -2, -1]]]]) / 64
         self.fine = nn.Sequential(convolution(2, 16, 4, 2), convolution(16, WIDTHS[0], stride=2))
         self.coarse = nn.Sequential(
             convolution(WIDTHS[0], 48, stride=2), convolution(48, WIDTHS[1])
@@ -22,10 +22,14 @@ class PatchNet(nn.Module):
 
     def planes(self, levels: Tensor) -> Tensor:
         """Shape without contrast, and the faint residual that a strong edge would drown."""
-        centred = levels - levels.mean((2, 3), keepdim=True)
-        shape = centred / ((centred * centred).mean((2, 3), keepdim=True) + 25).sqrt()
-        residual = functional.conv2d(levels, self.high_pass)
-        return torch.cat([shape[:, :, 1:-1, 1:-1], 2 * residual / (residual.abs() + 4)], dim=1)
+        # As channels of one picture, the patches fill the runtime's vectors and need no padding.
+        count, _, height, width = (int(size) for size in levels.shape)
+        levels = levels.reshape(1, count, height, width)
+        centred = levels - functional.adaptive_avg_pool2d(levels, 1)
+        shape = centred / (functional.adaptive_avg_pool2d(centred * centred, 1) + 25).sqrt()
+        residual = functional.conv2d(levels, self.high_pass.repeat(count, 1, 1, 1), groups=count)
+        planes = (shape[:, :, 1:-1, 1:-1], 2 * functional.softsign(residual))
+        return torch.cat([plane.reshape(count, 1, height - 2, width - 2) for plane in planes], 1)
 
     def forward(self, levels: Tensor) -> Tensor:
         planes = self.planes(levels)
@@ -33,4 +37,4 @@ class PatchNet(nn.Module):
             planes = planes.contiguous(memory_format=torch.channels_last)
         fine = self.fine(planes)
         means = [functional.adaptive_avg_pool2d(maps, 1) for maps in (fine, self.coarse(fine))]
-        return torch.cat([mean.flatten(1) for mean in means], dim=1)
+        return torch.cat(means, dim=1).flatten(1)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from . import faults
 from .corpus import FAULTS, RATED_VIEWS
 from .metrics import ranks
+from .sampler import Pixels
 
 KEEP_BLUR = [
     FAULTS.index(fault)
@@ -17,8 +18,19 @@ KEEP_BLUR = [
 ]
 
 
-def estimate(labels: NDArray[np.void], curvatures: NDArray[np.float32]) -> NDArray[np.float64]:
-    """Blur per photo, from its views' labels and [views, patches, directions] fine detail."""
+def _fine_detail(patches: Pixels) -> NDArray[np.float32]:
+    """Per patch and direction, the energy of second differences over the patch's contrast."""
+    levels = patches[:, 0].astype(np.float32)
+    energies = []
+    for step in ((0, 1), (1, 0), (1, 1), (1, -1)):
+        both = np.roll(levels, step, (1, 2)) + np.roll(levels, np.negative(step), (1, 2))
+        energies.append(np.square(both / 2 - levels)[:, 1:-1, 1:-1].mean(axis=(1, 2)))
+    return np.log((np.column_stack(energies) + 0.5) / (levels.var(axis=(1, 2))[:, None] + 4))
+
+
+def estimate(labels: NDArray[np.void], patches: Pixels) -> NDArray[np.float64]:
+    """Blur per photo, from its views' labels and patches."""
+    curvatures = np.array([_fine_detail(view) for view in patches])
     # The sharpest patches decide, in the direction in which they are weakest.
     sharpness = np.quantile(curvatures, 0.75, axis=1).min(axis=1)
     softness = ranks(-sharpness.reshape(-1, RATED_VIEWS).mean(axis=1))

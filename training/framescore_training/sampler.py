@@ -12,6 +12,8 @@ PATCH = 64
 PATCHES = 16
 CELL = 8
 CELLS = THUMBNAIL // CELL
+LUMA = (54, 183, 19)  # BT.709, in 256ths
+SPARSE_FROM = 6_000_000  # pixels
 
 
 class View(NamedTuple):
@@ -21,10 +23,10 @@ class View(NamedTuple):
     patches: Pixels  # [16, 1, 64, 64], luma at native resolution
 
 
-def taps(length: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def taps(length: int, sparse: bool = False) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """The two source positions that each thumbnail position averages along one axis."""
     centres = 2 * np.arange(THUMBNAIL, dtype=np.int64) + 1
-    if length >= 2 * THUMBNAIL:
+    if length >= 2 * THUMBNAIL and not sparse:
         first = 2 * ((centres * (length // 2)) // (2 * THUMBNAIL))
         return first, first + 1
     only = (centres * length) // (2 * THUMBNAIL)
@@ -32,11 +34,12 @@ def taps(length: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
 
 
 def thumbnail(frame: Pixels) -> Pixels:
-    """Stretches an [H, W, 3] frame to [3, 224, 224] with four taps a pixel."""
+    """Stretches an [H, W, 3] frame to [3, 224, 224] with four taps a pixel, or one from 4K on."""
+    sparse = frame.shape[0] * frame.shape[1] >= SPARSE_FROM
     total = np.full((THUMBNAIL, THUMBNAIL, 3), 2, np.uint16)
-    for rows in taps(frame.shape[0]):
+    for rows in taps(frame.shape[0], sparse):
         lines = frame.take(rows, axis=0)
-        for columns in taps(frame.shape[1]):
+        for columns in taps(frame.shape[1], sparse):
             total += lines.take(columns, axis=1)
     return np.ascontiguousarray((total >> 2).transpose(2, 0, 1), dtype=np.uint8)
 
@@ -72,7 +75,7 @@ def patch_origin(cell: int, length: int) -> int:
 def luma(rgb: Pixels) -> Pixels:
     """BT.709 luma of [..., 3] pixels."""
     wide = rgb.astype(np.uint16)
-    weighted = 54 * wide[..., 0] + 183 * wide[..., 1] + 19 * wide[..., 2]
+    weighted = LUMA[0] * wide[..., 0] + LUMA[1] * wide[..., 1] + LUMA[2] * wide[..., 2]
     return ((weighted + 128) >> 8).astype(np.uint8)
 
 

@@ -1,7 +1,6 @@
 """Fits the head on cached features: to the labels, and to behave along ladders and twins."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -9,44 +8,22 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from . import corpus, faults, real_blur
+from . import coach, corpus, faults, opinion, real_blur
 from .corpus import FAULTS, LADDER, RATED_VIEWS, RUNGS, WORST_QUALITY
-from .features import CURVATURES
+from .features import SCENE_FEATURES, Cached, cached
 from .head import Head
 from .sampler import PATCHES
-from .scenes import Kind
 
-STEPS = 7_000
+STEPS = 13_000
 LADDERS = 32
 RATED = 32
 RATED_WEIGHT = 3.0
-ORDER_WEIGHT = 12.0
+ORDER_WEIGHT = 18.0
 STEADINESS_WEIGHT = 4.5
-OPINION_STEADINESS = 20.0
-OPINION_ORDER = 0.1
 DROPOUT = 0.3
-RIDGE = 0.15
 SMOOTHING = 0.7
 OVEREXPOSURE = FAULTS.index(faults.overexposure)
 NO_BLUR = (FAULTS.index(faults.haze), FAULTS.index(faults.shrinking))
-
-
-class Cached(NamedTuple):
-    """A corpus's features and labels."""
-
-    scene: Tensor
-    patches: Tensor
-    labels: NDArray[np.void]
-
-
-def cached(work: Path, *names: str) -> Cached:
-    """Loads the features of some corpora, one after the other."""
-    scene, patches = (
-        np.concatenate([np.load(work / f"{name}_{branch}_features.npy") for name in names])
-        for branch in ("scene", "patch")
-    )
-    labels = np.concatenate([corpus.load(work, name).labels for name in names])
-    return Cached(torch.from_numpy(scene), torch.from_numpy(patches), labels)
 
 
 def _distance(scores: Tensor, targets: Tensor) -> Tensor:
@@ -69,7 +46,8 @@ def _behaviour(scores: Tensor, labels: NDArray[np.void]) -> Tensor:
     rungs = scores[:, :RUNGS]
     # Ratings favour bright photos, so brightening needs a firmer push than other faults.
     margins = torch.tensor(np.where(labels["fault"][:, :1] == OVEREXPOSURE, 0.025, 0.005)).float()
-    rise = (rungs[:, 1:, 0] - rungs[:, :-1, 0].cummin(1).values + margins).relu().mean()
+    rises = (rungs[:, 1:, 0] - rungs[:, :-1, 0].cummin(1).values + margins).relu()
+    rise = (rises * torch.from_numpy(~corpus.repairs(labels))[:, None]).mean()
     originals = rungs[np.arange(len(rungs)), labels["rung"][:, -1].astype(np.int64)]
     flicker = _flicker(scores[:, -1], originals)
     harmless = torch.from_numpy(np.isin(labels["fault"][:, :1], NO_BLUR))
@@ -77,48 +55,10 @@ def _behaviour(scores: Tensor, labels: NDArray[np.void]) -> Tensor:
     return ORDER_WEIGHT * (rise + false_blur) + STEADINESS_WEIGHT * flicker
 
 
-def _summaries(head: Head, views: Cached) -> Tensor:
-    chunks = zip(views.scene.split(1000), views.patches.split(1000), strict=True)
-    return torch.cat([head.summary(*chunk) for chunk in chunks])
-
-
-def _opinions(head: Head, views: Cached) -> Tensor:
-    return head.opinion(_summaries(head, views))
-
-
-def _fit_opinion(head: Head, train: Cached, rated: Cached) -> None:
-    """Ridge regression on ratings that also holds still between views and falls along ladders."""
-    summary = _summaries(head, rated)
-    ratings = torch.tensor(rated.labels["scores"][:, 0].copy())
-    centre, spread = summary.mean(0), summary.std(0) + 0.05
-    views = summary.reshape(-1, RATED_VIEWS, len(centre))
-
-    labels = train.labels.reshape(-1, LADDER)
-    photos = labels["kind"][:, 0] != Kind.SCREEN
-    ladders = _summaries(head, train).reshape(len(labels), LADDER, -1)[photos]
-    quality = torch.tensor(labels["scores"][photos, :RUNGS, 0])
-    originals = ladders[np.arange(len(ladders)), labels["rung"][photos, -1].astype(np.int64)]
-    jitter = torch.cat(
-        [(views - views.mean(1, keepdim=True)).flatten(0, 1), ladders[:, -1] - originals]
-    )
-    gram = RIDGE * torch.eye(len(centre)).double()
-    moments = torch.zeros(len(centre)).double()
-    for weight, rows, targets in (
-        (1.0, summary - centre, ratings - ratings.mean()),
-        (OPINION_STEADINESS, jitter, torch.zeros(len(jitter))),
-        (OPINION_ORDER, ladders[:, :RUNGS].diff(dim=1).flatten(0, 1), quality.diff().flatten()),
-    ):
-        scaled = (rows / spread).double()
-        gram += weight * scaled.T @ scaled / len(rows)
-        moments += weight * scaled.T @ targets.double() / len(rows)
-    weights = torch.linalg.solve(gram, moments).float() / spread
-    head.opinion.weight.copy_(weights[None])
-    head.opinion.bias.copy_(ratings.mean() - centre @ weights)
-
-
 def _dropout(scene: Tensor, centre: Tensor) -> Tensor:
     """Drops scene features alike within each ladder and pair, so that its views stay comparable."""
     kept = (torch.rand(LADDERS + RATED // 2, len(centre)) > DROPOUT) / (1 - DROPOUT)
+    kept[:, SCENE_FEATURES:] = 1
     kept = kept.repeat_interleave(torch.tensor([LADDER] * LADDERS + [2] * (RATED // 2)), dim=0)
     return centre + (scene - centre) * kept
 
@@ -136,7 +76,7 @@ def _resampled(patches: Tensor, rows: Tensor) -> Tensor:
 def _targets(views: Cached, opinions: Tensor, group: int) -> Tensor:
     """The labels, with each rating moved towards the opinion so that it cannot be memorised."""
     targets = torch.tensor(views.labels["scores"].copy())
-    untouched = opinions.reshape(-1, group)[:, 0].repeat_interleave(group)
+    untouched = opinions.clamp(WORST_QUALITY, 0.9).reshape(-1, group)[:, 0].repeat_interleave(group)
     smoothed = WORST_QUALITY + (untouched - WORST_QUALITY) * torch.tensor(
         views.labels["kept"].copy()
     )
@@ -145,15 +85,15 @@ def _targets(views: Cached, opinions: Tensor, group: int) -> Tensor:
     return targets
 
 
-def fit(train: Cached, rated: Cached) -> Head:
+def fit(train: Cached, rated: Cached, readout: Tensor) -> Head:
     """A head fitted to ladders and to untouched rated photos."""
     torch.manual_seed(7)
     random = np.random.default_rng(7)
     head = Head()
     head.scene_scale.fit(train.scene)
     head.patch_scale.fit(train.patches)
-    _fit_opinion(head, train, rated)
-    of_train, of_rated = _opinions(head, train), _opinions(head, rated)
+    opinion.fit(head, train, rated, readout)
+    of_train, of_rated = (head.opinion(opinion.summaries(head, views)) for views in (train, rated))
     opinions = torch.cat([of_train, of_rated])
     targets = torch.cat([_targets(train, of_train, LADDER), _targets(rated, of_rated, 1)])
     scene, patches = (
@@ -189,8 +129,8 @@ def fit(train: Cached, rated: Cached) -> Head:
 def train_head(work: Path) -> None:
     """Writes `head.pt` into `work`."""
     train, rated = cached(work, "train", "mild"), cached(work, "rated")
-    blur = real_blur.estimate(rated.labels, rated.patches[..., CURVATURES].numpy())
+    blur = real_blur.estimate(rated.labels, corpus.load(work, "rated").patches)
     for views in (train, rated):
         real_blur.fill(views.labels, blur)
-    head = fit(train, rated)
+    head = fit(train, rated, coach.load(work)[1])
     torch.save(head.state_dict(), work / "head.pt")

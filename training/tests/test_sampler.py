@@ -20,6 +20,12 @@ def test_taps_lie_near_the_centre_of_their_thumbnail_pixel(length: int) -> None:
         assert np.abs(positions + 0.5 - centres).max() <= 2.5
 
 
+def test_a_4k_frame_gives_the_pixel_under_each_centre() -> None:
+    frame = np.random.default_rng(3).integers(256, size=(2160, 3840, 3), dtype=np.uint8)
+    rows, columns = (((np.arange(224) + 0.5) * side / 224).astype(int) for side in (2160, 3840))
+    assert np.array_equal(sample(frame).thumbnail, frame[rows][:, columns].transpose(2, 0, 1))
+
+
 def test_luma_is_bt709() -> None:
     colours = np.random.default_rng(1).integers(256, size=(1000, 3), dtype=np.uint8)
     assert np.abs(luma(colours) - colours @ [0.2126, 0.7152, 0.0722]).max() < 1

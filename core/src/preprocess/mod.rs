@@ -4,6 +4,7 @@ mod bars;
 mod fit;
 mod kernels;
 mod patches;
+mod pick;
 mod resample;
 mod slot;
 mod taps;
@@ -22,6 +23,9 @@ use crate::{Frame, Result};
 
 /// The side of the default model's view of the whole frame.
 pub(crate) const THUMBNAIL_SIDE: usize = kernels::DETAIL_SIDE;
+/// From this many pixels on, the thumbnail takes one in place of 2×2: the cost is that of the rows fetched
+/// from memory. The model is trained to ignore the colour noise that this lets through.
+const SPARSE_FROM: usize = 6_000_000;
 
 /// What a model wants to see of a frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -91,11 +95,13 @@ impl Sampler {
             Method::Quality(patcher) => {
                 const SIDE: usize = THUMBNAIL_SIDE;
                 let (thumbnail, patches) = slot.pixels.bytes_mut().split_at_mut(3 * SIDE * SIDE);
+                let mut view = frame.view();
+                let sparse = view.x.len * view.y.len >= SPARSE_FROM;
+                let filter = if sparse { Filter::Nearest } else { Filter::Pair };
                 let mut draw = |view, thumbnail: &mut [u8]| {
-                    let plan = Plan::stretch(view, SIDE, SIDE, Filter::Pair);
+                    let plan = Plan::stretch(view, SIDE, SIDE, filter);
                     self.resampler.draw(frame, plan, Canvas::rgb(thumbnail, SIDE, SIDE));
                 };
-                let mut view = frame.view();
                 draw(view, thumbnail);
                 if let Some(inside) = bars::inside(view, thumbnail) {
                     view = inside;

@@ -4,6 +4,7 @@
 //! conversion and the quarter turn come afterwards, on the small picture.
 
 use super::kernels::{self, Ahead, Mix, Windows};
+use super::pick::Picks;
 use super::taps::{Axis, Filter, Taps};
 use super::{tone, wide};
 use crate::frame::{Affine, Depth, Family, View};
@@ -166,10 +167,48 @@ impl Resampler {
         close && frame.anatomy.depth == Depth::Eight && !frame.is_hdr()
     }
 
+    /// Copies the channels that need no filter: all, only chroma, or none. Returns how many planes are left.
+    fn pick(&mut self, frame: &Frame, area: usize) -> usize {
+        let (channels, is_yuv) = (frame.anatomy.channels, frame.anatomy.family == Family::Yuv);
+        let [full, half] =
+            self.grids.each_ref().map(|grid| grid.columns.are_single() && grid.rows.are_single());
+        let strides = |channel: usize| {
+            let plane = frame.planes[channels[channel].plane];
+            (plane.row_stride, plane.pixel_stride)
+        };
+        let possible = if is_yuv { half && strides(1) == strides(2) } else { full };
+        if !possible {
+            return frame.planes.len();
+        }
+        let picks = |plane: usize| Picks {
+            columns: self.windows[plane].starts(),
+            rows: &self.grids[plane].rows,
+            row_stride: frame.planes[plane].row_stride,
+        };
+        let from = |channel: usize| {
+            let (at, plane) = (channels[channel], frame.planes[channels[channel].plane]);
+            &plane.data[self.grids[at.plane.min(1)].columns.extent().start * plane.pixel_stride + at.offset..]
+        };
+        let (first, rest) = self.planes.split_at_mut(area);
+        let (second, third) = rest.split_at_mut(area);
+        if frame.anatomy.family == Family::Rgb {
+            picks(0).copy([from(0), from(1), from(2)], [first, second, third]);
+            return 0;
+        }
+        if is_yuv {
+            picks(1).copy([from(1), from(2)], [second, third]);
+        }
+        if full {
+            picks(0).copy([from(0)], [first]);
+        }
+        usize::from(!full)
+    }
+
     /// Leaves the frame's own channels (RGB, YUV or grey) in `planes`.
     fn filter_narrow(&mut self, frame: &Frame, area: usize) {
         let channels = frame.anatomy.channels;
-        for (index, (plane, &pixel_bytes)) in frame.planes.iter().zip(frame.anatomy.pixel_bytes).enumerate() {
+        let planes = frame.planes.iter().zip(frame.anatomy.pixel_bytes).enumerate();
+        for (index, (plane, &pixel_bytes)) in planes.take(self.pick(frame, area)) {
             let (Grid { columns, rows }, windows) = (&self.grids[index.min(1)], &self.windows[index]);
             let (extent, width, stride) = (columns.extent(), columns.len(), plane.row_stride);
             let data = &plane.data[extent.start * plane.pixel_stride..];

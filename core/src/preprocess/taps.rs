@@ -13,6 +13,8 @@ pub(super) enum Filter {
     Bilinear,
     /// The mean of an aligned pair, which shares one chroma sample. The default model's thumbnail.
     Pair,
+    /// The pixel under the centre.
+    Nearest,
     /// No scaling. Past its end the source is reflected.
     Copy,
 }
@@ -45,7 +47,7 @@ impl Filter {
                 weights.extend([0.5, 0.5]);
                 (2 * index + 1) * (source / 2) / (2 * resized) * 2
             }
-            Self::Pair => {
+            Self::Pair | Self::Nearest => {
                 weights.push(1.0);
                 (2 * index + 1) * source / (2 * resized)
             }
@@ -145,6 +147,11 @@ impl Taps {
 
     pub fn iter(&self) -> impl Iterator<Item = Tap<'_>> + Clone {
         (0..self.len()).map(|index| self.get(index))
+    }
+
+    /// Whether every output is a single source pixel.
+    pub fn are_single(&self) -> bool {
+        self.units.len() == self.len()
     }
 
     /// The source pixels that any tap reads.

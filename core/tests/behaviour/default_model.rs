@@ -1,6 +1,6 @@
 //! What the default model's scores promise. `training/` measures how well they follow people's ratings.
 
-use framescore::{ColorSpace, Defect, Matrix, Options, PixelFormat, Range, Score, Scorer};
+use framescore::{ColorSpace, Defect, Matrix, Options, PixelFormat, Range, Rotation, Score, Scorer};
 use framescore_testkit::{Picture, RawFrame};
 
 use crate::assert_close;
@@ -75,6 +75,44 @@ fn patches_find_the_only_detail_on_a_bare_page() {
     let view = scorer().preview(&page.frame()).unwrap();
     let first_patch = (0..64 * 64).map(|i| view.rgb[3 * (i / 64 * view.width as usize + 224 + i % 64)]);
     assert!(first_patch.filter(|&level| level < 255).count() > 64 * 64 / 2);
+}
+
+#[test]
+fn a_4k_thumbnail_is_the_pixels_under_its_centres_in_any_orientation() {
+    let (mut scorer, picture) = (scorer(), Picture::noise(3840, 2160, 6));
+    let view = scorer.preview(&picture.frame()).unwrap();
+    let centre = |index: usize, len: f64| ((index as f64 + 0.5) * len / 224.0) as usize;
+    for (x, y) in (0..224 * 224).map(|i| (i % 224, i / 224)) {
+        let seen = &view.rgb[3 * (y * view.width as usize + x)..][..3];
+        assert_eq!(seen, picture.at(centre(x, 3840.0), centre(y, 2160.0)), "at {x}, {y}");
+    }
+    let turned = RawFrame::new(&picture.turned(3), PixelFormat::Bgra);
+    assert!(scorer.preview(&turned.frame().with_rotation(Rotation::Clockwise90)).unwrap() == view);
+}
+
+#[test]
+fn a_noisy_4k_frame_scores_alike_as_rgb_and_as_yuv() {
+    let (mut scorer, screen, grain) =
+        (scorer(), Picture::screen(3840, 2160, 7), Picture::noise(3840, 2160, 8));
+    let noisy = Picture::from_fn(3840, 2160, |x, y| {
+        std::array::from_fn(|channel| screen.at(x, y)[channel] / 5 * 4 + grain.at(x, y)[channel] / 6)
+    });
+    let [rgb, yuv] = [PixelFormat::Rgba, PixelFormat::Nv12]
+        .map(|format| numbers(&scorer.score(&RawFrame::new(&noisy, format).frame()).unwrap()));
+    assert_close(&yuv, &rgb, 0.03);
+}
+
+#[test]
+fn darkening_never_raises_quality() {
+    let (mut scorer, picture) = (scorer(), Picture::screen(540, 960, 9));
+    let ladder = [0.0, 0.2, 0.4, 0.6, 0.8].map(|share| {
+        scorer
+            .score(&picture.faded(&Picture::flat(540, 960, [0; 3]), share).frame())
+            .unwrap()
+            .quality
+            .unwrap()
+    });
+    assert!(ladder.windows(2).all(|pair| pair[1] <= pair[0] + 0.02) && ladder[4] < ladder[0], "{ladder:?}");
 }
 
 #[test]

@@ -66,7 +66,7 @@ impl Windows {
         self.whole_pixels
     }
 
-    pub(super) fn starts(&self) -> &[u32] {
+    pub fn starts(&self) -> &[u32] {
         &self.starts
     }
 
