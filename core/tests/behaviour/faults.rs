@@ -51,6 +51,11 @@ fn a_model_that_does_not_take_one_picture_is_refused() {
 }
 
 #[test]
+fn the_default_models_file_is_refused_as_an_own_model() {
+    assert_refused(&plain(include_bytes!("../../models/default.onnx").to_vec()), &["leave it out"]);
+}
+
+#[test]
 fn a_missing_or_contradictory_setting_is_named() {
     let refused = |model, adjust: fn(&mut Settings), words: &[&str]| {
         assert!(matches!(assert_refused(&models::options(model, adjust), words), Error::Settings(_)));
