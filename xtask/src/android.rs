@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use link::Linker;
 use xshell::{Shell, cmd};
 
-use crate::{bindings, kotlin, tools};
+use crate::{bindings, kotlin, notices, tools};
 
 const MIN_API: u32 = 24;
 const LIBRARY: &str = "libframescore_ffi.so";
@@ -84,6 +84,7 @@ pub fn aar(sh: &Shell) -> Result<()> {
     let linker = Linker::ndk(sh)?;
     needs_to_build(sh)?;
     let jni = format!("-PjniDir={}", build(sh, &linker)?.display());
+    notices::write(sh)?;
     kotlin::gradle(sh).args([&jni, "publishAndroidPublicationToMavenLocal"]).run()?;
     println!("published dev.framescore:framescore-android:{VERSION}");
     Ok(())

@@ -10,13 +10,13 @@ use xshell::{Shell, cmd};
 use crate::{android, apple, bindings, gstreamer, install, kotlin, notices};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const NOTICES: &str = "dist/THIRD-PARTY-NOTICES.md";
 
 type Step = fn(&Shell) -> Result<()>;
 
 pub fn build(sh: &Shell) -> Result<()> {
     sh.remove_path("dist")?;
-    sh.write_file(NOTICES, notices::text(sh)?)?;
+    notices::write(sh)?;
+    sh.copy_file(notices::FILE, sh.create_dir("dist")?)?;
     sh.copy_file("core/models/operators.config", "dist")?;
     let parts: [(&str, Step, Step); 7] = [
         ("the command line", |_| Ok(()), command_line),
@@ -51,8 +51,10 @@ pub fn build(sh: &Shell) -> Result<()> {
 fn archive(sh: &Shell, name: &str, files: &[PathBuf]) -> Result<()> {
     let (name, staging) = (format!("{name}-{VERSION}-{ARCH}-{OS}"), sh.create_temp_dir()?);
     let folder = sh.create_dir(staging.path().join(&name))?;
-    for file in
-        files.iter().map(PathBuf::as_path).chain(["LICENSE-MIT", "LICENSE-APACHE", NOTICES].map(Path::new))
+    for file in files
+        .iter()
+        .map(PathBuf::as_path)
+        .chain(["LICENSE-MIT", "LICENSE-APACHE", notices::FILE].map(Path::new))
     {
         sh.copy_file(file, &folder)?;
     }

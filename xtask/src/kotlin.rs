@@ -1,11 +1,9 @@
 //! The Kotlin library on a desktop JVM: tests, lint, benchmark and jar.
 
-use std::path::Path;
-
 use anyhow::Result;
 use xshell::{Cmd, Shell, cmd};
 
-use crate::{bindings, sources, tools};
+use crate::{bindings, notices, sources, tools};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -52,8 +50,9 @@ pub fn bench(sh: &Shell) -> Result<()> {
     bindings::vectors(sh)?;
     let frames = "target/kotlin-bench.rgba";
     gradle(sh).args(["bench", &format!("--args=frames {frames}")]).run()?;
-    let rust = bindings::rust_submit_micros(sh, Path::new(frames))?;
-    let measured = gradle(sh).args(["bench", &format!("--args=all {frames} {rust}")]).run();
+    cmd!(sh, "cargo build --release --package framescore --example submit").run()?;
+    let rust = sh.current_dir().join("target/release/examples/submit").display().to_string();
+    let measured = gradle(sh).args(["bench", &format!("--args=all {frames} '{rust}'")]).run();
     sh.remove_path(frames)?;
     Ok(measured?)
 }
@@ -61,6 +60,7 @@ pub fn bench(sh: &Shell) -> Result<()> {
 pub fn jar(sh: &Shell) -> Result<()> {
     needs(sh)?;
     bindings::generate(sh)?;
+    notices::write(sh)?;
     gradle(sh).arg("publishDesktopPublicationToMavenLocal").run()?;
     println!("published dev.framescore:framescore-jvm:{VERSION}");
     Ok(())

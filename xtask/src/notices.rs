@@ -9,14 +9,18 @@ use xshell::{Shell, cmd};
 const SHIPPED: [&str; 3] = ["framescore-cli", "framescore-ffi", "gst-plugin-framescore"];
 const VENDOR: &str = "target/vendor";
 
-pub fn text(sh: &Shell) -> Result<String> {
-    Ok(format!(
+/// Where [`write`] puts them. Gradle packs this file into the jar and the AAR.
+pub const FILE: &str = "target/THIRD-PARTY-NOTICES.md";
+
+pub fn write(sh: &Shell) -> Result<()> {
+    let text = format!(
         "# Third-party notices\n\n\
          ONNX Runtime (MIT, Microsoft) is not included; it comes from its maker's own packages.\n\
          Rust's standard library (MIT or Apache-2.0, the Rust Project Developers) is.\n\n{}\n{}",
         model(sh)?,
         crates(sh)?
-    ))
+    );
+    Ok(sh.write_file(FILE, text)?)
 }
 
 fn model(sh: &Shell) -> Result<String> {

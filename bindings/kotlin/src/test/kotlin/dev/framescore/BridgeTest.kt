@@ -1,7 +1,8 @@
 package dev.framescore
 
 import com.sun.jna.Pointer
-import dev.framescore.internal.ffi.ForeignBytes
+import com.sun.jna.Structure
+import dev.framescore.internal.ffi.FfiConverterByRefBytes
 import dev.framescore.internal.ffi.InternalException
 import dev.framescore.internal.ffi.NativeAccelerator
 import dev.framescore.internal.ffi.NativeAdmission
@@ -16,6 +17,7 @@ import dev.framescore.internal.ffi.NativeThermal
 import dev.framescore.internal.ffi.NativeTimebase
 import dev.framescore.internal.ffi.RustBuffer
 import dev.framescore.internal.translating
+import java.nio.ByteBuffer
 import kotlin.test.Test
 import kotlin.test.assertContains
 import kotlin.test.assertEquals
@@ -41,10 +43,10 @@ class BridgeTest {
 
     @Test
     fun `structures that cross by value take no native memory of their own`() {
-        for (make in listOf({ RustBuffer.ByValue() }, { ForeignBytes.ByValue() })) {
-            val structures = List(1000) { make() }
-            assertEquals(32, structures.map { Pointer.nativeValue(it.pointer) }.distinct().size)
-        }
+        fun addresses(make: () -> Structure) = List(1000) { make() }.map { Pointer.nativeValue(it.pointer) }.toSet()
+        val plane = ByteBuffer.allocateDirect(1)
+        assertEquals(32, addresses { RustBuffer.ByValue() }.size)
+        assertEquals(4, addresses { FfiConverterByRefBytes.lower(plane) }.size)
     }
 
     @Test

@@ -4,9 +4,9 @@ import com.sun.jna.Memory
 import com.sun.jna.Structure
 
 /**
- * The base of the generated structures that cross by value; build.gradle puts it there.
+ * The base of the generated `RustBuffer`, which crosses by value; build.gradle puts it there.
  *
- * JNA gives every structure native memory of its own, which only a full garbage collection is sure to free. At two
+ * JNA gives every structure native memory of its own, which only a full garbage collection is sure to free. At one
  * or more for each frame, resident memory would climb for as long as the Java heap stays quiet. But a by-value
  * structure needs that memory only during a call: JNA writes the fields to it just before, or reads them from it just
  * after. So these borrow their thread's slots in turn, of which there are many more than any one call takes.

@@ -8,6 +8,7 @@ import dev.framescore.Size
 import dev.framescore.mean
 import dev.framescore.waitUntil
 import java.io.File
+import java.lang.ProcessBuilder.Redirect.INHERIT
 import java.nio.ByteBuffer
 import java.util.concurrent.Semaphore
 import java.util.concurrent.TimeUnit.MINUTES
@@ -21,7 +22,7 @@ private const val FRAME_BYTES = 4 * WIDTH * HEIGHT
 
 /**
  * - `frames FILE` writes eight different 1080×2400 RGBA frames, which together outgrow the cache.
- * - `all FILE MICROS` measures everything on them, beside Rust's median `submit` for the same file.
+ * - `all FILE PEER` measures everything on them. PEER is core/examples/submit.rs, built.
  * - `quick` is a short run without timings.
  *
  * The heap is fixed and pre-touched, and no collection is ever forced.
@@ -39,7 +40,7 @@ fun main(args: Array<String>) {
             List(8) { ByteBuffer.allocateDirect(FRAME_BYTES).also { while (file.read(it) > 0) continue }.flip() }
         }
         soak(table, buffers, frames = 100_000)
-        submitCost(table, buffers, rustMicros = args[2].toDouble())
+        submitCost(table, buffers, peer = ProcessBuilder(args[2], args[1]).redirectError(INHERIT))
         cycles(table, count = 200)
     }
     exitProcess(if (table.passed) 0 else 1)
@@ -108,22 +109,23 @@ private fun soak(table: Table, buffers: List<ByteBuffer>, frames: Int) = Feeder(
     table.row("change in threads", threadChange.toDouble(), "", 0.0)
 }
 
-private fun submitCost(table: Table, buffers: List<ByteBuffer>, rustMicros: Double) =
+/** Rust and Kotlin take turns, so that a slow spell of the machine falls on both. */
+private fun submitCost(table: Table, buffers: List<ByteBuffer>, peer: ProcessBuilder) =
     Feeder(Options(), buffers).use { feeder ->
         repeat(200) { feeder.feed() }
         val allocated = allocatedBytes()
-        val times = LongArray(1000) { feeder.feed() }
-        table.row(
-            "garbage for a frame, default model",
-            (allocatedBytes() - allocated).toDouble() / times.size,
-            "bytes",
-            4000.0,
-        )
-        val micros = times.sorted()[times.size / 2] / 1e3
-        table.row("median `submit` from Rust, default model", rustMicros, "µs")
-        table.row("median `submit` from Kotlin, the same frames", micros, "µs")
-        table.row("the difference", micros - rustMicros, "µs", 50.0)
+        repeat(1000) { feeder.feed() }
+        table.row("garbage for a frame, default model", (allocatedBytes() - allocated) / 1000.0, "bytes", 4000.0)
+        val rounds = List(5) {
+            val rust = peer.start().inputStream.reader().use { it.readText().toDouble() }
+            rust to List(1000) { feeder.feed() / 1e3 }.median()
+        }
+        table.row("median `submit` from Rust, default model", rounds.map { it.first }.median(), "µs")
+        table.row("median `submit` from Kotlin, the same frames", rounds.map { it.second }.median(), "µs")
+        table.row("the difference, median of five rounds", rounds.map { it.second - it.first }.median(), "µs", 50.0)
     }
+
+private fun List<Double>.median() = sorted()[size / 2]
 
 /** Each cycle uses the default model, thumbnails and a heap array, so that every native buffer comes and goes. */
 private fun cycles(table: Table, count: Int) {
