@@ -17,7 +17,7 @@ def scores(path, pixel_format):
     return np.array([[row["quality"], *row["defects"].values()] for row in rows])
 
 
-def test_a_photo_has_one_quality_in_rgb_and_in_nv12(data, tmp_path):
+def test_a_photo_has_the_same_scores_in_rgb_and_in_nv12(data, tmp_path):
     photos = [Image.open(path).convert("RGB") for path in sorted(data.glob("photos/*.webp"))]
     rgb, nv12 = tmp_path / "photos.rgb", tmp_path / "photos.nv12"
     rgb.write_bytes(b"".join(photo.crop((0, 0, *SIZE)).tobytes() for photo in photos))
@@ -26,9 +26,7 @@ def test_a_photo_has_one_quality_in_rgb_and_in_nv12(data, tmp_path):
     subprocess.run([*source.split(), rgb, *convert.split(), nv12], check=True)
 
     gaps = np.abs(scores(nv12, "nv12") - scores(rgb, "rgb"))
-    defects = gaps[:, 1:].max(1)
     print(f"{len(gaps)} photos: quality differs by at most {gaps[:, 0].max():.3f}")
-    print(f"a defect differs by over 0.03 in {(defects > 0.03).sum()}, and by at most {defects.max():.3f}")
+    print(f"a defect differs by at most {gaps[:, 1:].max():.3f}")
     assert len(gaps) == len(photos) >= 100
-    assert gaps[:, 0].max() <= 0.03
-    assert (defects <= 0.03).mean() >= 0.95
+    assert gaps.max() <= 0.03

@@ -19,16 +19,15 @@ def main() -> None:
         "distil": lambda: distil.distil(arguments.work),
         "corpus": lambda: corpus.generate(arguments.data, arguments.work),
         "patches": lambda: train_patches.train_patches(arguments.work),
-        "patch-features": lambda: features.cache_patches(arguments.work),
         "mentor": lambda: mentor.label(arguments.data, arguments.work),
         "coach": lambda: coach.coach(arguments.data, arguments.work),
-        "scene-features": lambda: features.cache_scenes(arguments.work),
+        "features": lambda: features.cache(arguments.work),
         "head": lambda: train_head.train_head(arguments.work),
         "export": lambda: export.export(arguments.work, arguments.output),
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="folder with rated/, photos/ and screens/")
-    parser.add_argument("work", type=Path, help="folder for caches and checkpoints (16 GB)")
+    parser.add_argument("work", type=Path, help="folder for caches and checkpoints (22 GB)")
     parser.add_argument("--output", type=Path, default=DEFAULT_MODEL)
     parser.add_argument("--start", choices=list(steps), default="teacher", help="resume here")
     arguments = parser.parse_args()

@@ -130,7 +130,7 @@ def train_round(data: Path, work: Path, plan: Round) -> None:
             loss += 0.6 * by_cell.mean() + 0.3 * by_view.mean()
         optimiser.step(loss)
         running += losses.detach()
-        if step % 500 == 0:
+        if step % 500 == 0 or step == plan.steps:
             log.info("step %d: losses %s", step, running / 500)
             running.zero_()
             torch.save(net.state_dict(), work / plan.result)

@@ -24,6 +24,8 @@ LADDER = 5
 RUNGS = 4
 LADDERS = {Part.TRAIN: 4200, Part.VALIDATION: 240}
 MILD_LADDERS = 5000
+STREAM_LADDERS = 1200
+PLAIN_LADDERS = 1800
 RATED_VIEWS = 6
 WORST_QUALITY = 0.04
 
@@ -68,6 +70,7 @@ LABEL = np.dtype(
 log = logging.getLogger(__name__)
 
 Example = tuple[Pixels, tuple[object, ...]]
+LadderMaker = Callable[[Scenes], Iterator[Example]]
 
 
 @dataclass(frozen=True)
@@ -152,7 +155,26 @@ def _mild_ladder(scenes: Scenes) -> Iterator[Example]:
     random = scenes.random
     draws = (scenes.photo, scenes.large, scenes.rated_photo)
     scene = draws[random.choice(len(draws), p=[0.48, 0.04, 0.48])]()
-    maker = list(MILD_FAULTS)[random.choice(len(MILD_FAULTS), p=list(MILD_FAULTS.values()))]
+    return _small_steps(scene, _mild_fault(random), scenes)
+
+
+def _plain_ladder(scenes: Scenes) -> Iterator[Example]:
+    """Where photos and screens are hard to tell apart: plain backgrounds, and changes of light."""
+    random = scenes.random
+    if random.random() < 0.25:
+        light = faults.overexposure if random.random() < 0.75 else faults.underexposure
+        return _small_steps(scenes.screen(), light, scenes)
+    others = (faults.underexposure, faults.video, faults.streaming, faults.blur)
+    maker = _mild_fault(random) if random.random() < 0.6 else others[random.integers(len(others))]
+    return _small_steps(scenes.studio(), maker, scenes)
+
+
+def _mild_fault(random: Random) -> FaultMaker:
+    return list(MILD_FAULTS)[random.choice(len(MILD_FAULTS), p=list(MILD_FAULTS.values()))]
+
+
+def _small_steps(scene: Scene, maker: FaultMaker, scenes: Scenes) -> Iterator[Example]:
+    random = scenes.random
     degrade, clean = maker(scene, scenes), Degraded(scene.pixels)
     # A photo that is nearly all white looks like a page, so brightening needs its far end too.
     reach = 1.15 if maker is faults.overexposure and random.random() < 0.6 else 0.6
@@ -170,6 +192,23 @@ def _mild_ladder(scenes: Scenes) -> Iterator[Example]:
     else:
         pixels = encoders.through_yuv(pixels)
     yield pixels, label
+
+
+def _stream_ladder(scenes: Scenes) -> Iterator[Example]:
+    """Video of any decent photo. A few clean ones would teach the head their subjects instead."""
+    random, scene = scenes.random, scenes.decent_photo()
+    if random.random() < 0.3:
+        side, margin = int(random.integers(700, 1100)), ((0, 700), (0, 700), (0, 0))
+        continued = np.pad(scene.pixels, margin, mode="symmetric")
+        scene = replace(scene, pixels=optics.crop(continued, side, side, random))
+    degrade, clean = faults.streaming(scene, scenes), Degraded(scene.pixels)
+    strengths = (np.arange(RUNGS - 1) + random.random(RUNGS - 1)) / (RUNGS - 1)
+    steps = [clean, *(degrade(strength) for strength in strengths)]
+    fault = FAULTS.index(faults.streaming)
+    examples = [_label(scene, clean, step, fault, rung) for rung, step in enumerate(steps)]
+    yield from examples
+    pixels, label = examples[random.integers(RUNGS)]
+    yield _twin(pixels, random), label
 
 
 def _rated_views(scenes: Scenes) -> Iterator[Example]:
@@ -194,18 +233,19 @@ def _write(work: Path, name: str, count: int, examples: Iterator[Example]) -> No
             log.info("%s: view %d of %d", name, row, count)
 
 
-def _generate_mild(data: Path, work: Path) -> None:
-    scenes = Scenes(data, Part.TRAIN, np.random.default_rng(14))
-    examples = (example for _ in range(MILD_LADDERS) for example in _mild_ladder(scenes))
-    _write(work, "mild", LADDER * MILD_LADDERS, examples)
+def _write_ladders(
+    data: Path, work: Path, name: str, part: Part, seed: int, count: int, ladder: LadderMaker
+) -> None:
+    scenes = Scenes(data, part, np.random.default_rng(seed))
+    _write(work, name, LADDER * count, (view for _ in range(count) for view in ladder(scenes)))
 
 
 def generate(data: Path, work: Path) -> None:
-    """Writes the corpora `rated`, `train`, `validation` and `mild` into `work`."""
+    """Writes every corpus into `work`."""
     scenes = Scenes(data, Part.TRAIN, np.random.default_rng(3))
     _write(work, "rated", RATED_VIEWS * len(scenes.rated), _rated_views(scenes))
     for seed, (part, count) in enumerate(LADDERS.items(), start=4):
-        scenes = Scenes(data, part, np.random.default_rng(seed))
-        examples = (example for _ in range(count) for example in _ladder(scenes))
-        _write(work, part.value, LADDER * count, examples)
-    _generate_mild(data, work)
+        _write_ladders(data, work, part.value, part, seed, count, _ladder)
+    _write_ladders(data, work, "mild", Part.TRAIN, 14, MILD_LADDERS, _mild_ladder)
+    _write_ladders(data, work, "plain", Part.TRAIN, 19, PLAIN_LADDERS, _plain_ladder)
+    _write_ladders(data, work, "streams", Part.TRAIN, 18, STREAM_LADDERS, _stream_ladder)

@@ -56,7 +56,7 @@ def distil(work: Path) -> None:
         )
         optimiser.step(losses @ torch.tensor([0.25, 1.0, 0.25]))
         running += losses.detach()
-        if step % 250 == 0:
+        if step % 250 == 0 or step == STEPS:
             log.info("step %d: middle, coarse and pooled loss %s", step, running / 250)
             running.zero_()
             torch.save(net.state_dict(), work / "scene.pt")

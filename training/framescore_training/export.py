@@ -24,7 +24,8 @@ class _Whole(nn.Module):
         self.head.load_state_dict(torch.load(work / "head.pt"))
 
     def forward(self, thumbnail: Tensor, patches: Tensor) -> Tensor:
-        scores = self.head(self.scene(thumbnail), self.patch(patches))
+        scene = self.scene(thumbnail)
+        scores = self.head(scene, self.patch(patches, scene))
         # The runtime's sigmoid is an approximation that can leave 0 to 1 by a rounding error.
         return scores.clamp(0, 1).reshape(1, len(OUTPUTS))
 

@@ -9,13 +9,12 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from . import coach, corpus, exposure, graph, patch_net, runtime, scene_net
-from .sampler import Pixels
 
 # A thumbnail's features, in order. A change of gain moves only the last two groups.
 SCENE_FEATURES = sum(scene_net.WIDTHS) + exposure.TONES
 LIGHT_FEATURES = exposure.LEVELS + 1
 PATCH_FEATURES = sum(patch_net.WIDTHS)
-CORPORA = ("rated", "train", "validation", "mild")
+CORPORA = ("rated", "train", "validation", "mild", "plain", "streams")
 
 
 class SceneFeatures(nn.Module):
@@ -38,36 +37,37 @@ class SceneFeatures(nn.Module):
 
 
 class PatchFeatures(nn.Module):
-    """Maps one frame's [16, 1, 64, 64] uint8 patches to [1, 16, PATCH_FEATURES]."""
+    """Maps one frame's [16, 1, 64, 64] uint8 patches to [1, 16, PATCH_FEATURES].
+
+    They are lit as the thumbnail is, whose [1, ...] features give the brightness.
+    """
 
     def __init__(self, work: Path) -> None:
         super().__init__()
         self.net = patch_net.PatchNet()
         self.net.load_state_dict(torch.load(work / "patches.pt"))
 
-    def forward(self, patches: Tensor) -> Tensor:
-        return self.net(patches.float())[None]
+    def forward(self, patches: Tensor, scene: Tensor) -> Tensor:
+        return self.net(exposure.evenly_lit(patches.float(), scene[:, -1].exp()))[None]
 
 
-def _cache(branch: nn.Module, views: Pixels, path: Path) -> None:
+def _cache(branch: nn.Module, path: Path, **inputs: NDArray[np.generic]) -> None:
+    def row(index: int) -> dict[str, NDArray[np.generic]]:
+        return {name: np.array(values[index]) for name, values in inputs.items()}
+
     # ONNX Runtime is several times faster than PyTorch on networks this small.
-    model = graph.trace(branch, {"view": np.array(views[0])}, "features")
-    session = runtime.session(model.SerializeToString())
-    np.save(path, np.concatenate([session.run(None, {"view": view})[0] for view in views]))
+    session = runtime.session(graph.trace(branch, row(0), "features").SerializeToString())
+    count = min(map(len, inputs.values()))
+    np.save(path, np.concatenate([session.run(None, row(index))[0] for index in range(count)]))
 
 
-def cache_scenes(work: Path) -> None:
-    """Writes every corpus's thumbnail features into `work`."""
+def cache(work: Path) -> None:
+    """Writes every corpus's features into `work`."""
     for name in CORPORA:
-        views = corpus.load(work, name).thumbnails[:, None]
-        _cache(SceneFeatures(work), views, work / f"{name}_scene_features.npy")
-
-
-def cache_patches(work: Path) -> None:
-    """Writes every corpus's patch features into `work`."""
-    for name in CORPORA:
-        views = corpus.load(work, name).patches
-        _cache(PatchFeatures(work), views, work / f"{name}_patch_features.npy")
+        views = corpus.load(work, name)
+        scenes, patches = (work / f"{name}_{branch}_features.npy" for branch in ("scene", "patch"))
+        _cache(SceneFeatures(work), scenes, thumbnails=views.thumbnails[:, None])
+        _cache(PatchFeatures(work), patches, patches=views.patches, scene=np.load(scenes)[:, None])
 
 
 class Cached(NamedTuple):

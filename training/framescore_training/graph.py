@@ -2,17 +2,20 @@
 
 import io
 import warnings
+from collections.abc import Mapping
 
+import numpy as np
 import onnx
 import torch
+from numpy.typing import NDArray
 from torch import nn
-
-from .sampler import Pixels
 
 OPSET = 17
 
 
-def trace(module: nn.Module, examples: dict[str, Pixels], output: str) -> onnx.ModelProto:
+def trace(
+    module: nn.Module, examples: Mapping[str, NDArray[np.generic]], output: str
+) -> onnx.ModelProto:
     """The module's graph for inputs with the names and shapes of `examples`."""
     buffer = io.BytesIO()
     with warnings.catch_warnings():

@@ -41,9 +41,9 @@ class Head(nn.Module):
         self.scene = nn.Sequential(nn.Linear(SCENE_FEATURES, 64), nn.ReLU())
         self.pooling = PatchPooling(PATCH_FEATURES, 96, bound=1.5)
         self.mix = nn.Sequential(nn.Linear(64 + 96, 128), nn.SiLU(), nn.Linear(128, 64), nn.SiLU())
-        self.verdicts = nn.Linear(64, 6)
-        self.exposure = nn.Sequential(
-            nn.Linear(64 + LIGHT_FEATURES, 32), nn.SiLU(), nn.Linear(32, 2), nn.Sigmoid()
+        self.verdicts = nn.Linear(64, 3)
+        self.defects = nn.Sequential(
+            nn.Linear(64 + LIGHT_FEATURES, 64), nn.SiLU(), nn.Linear(64, 5), nn.Sigmoid()
         )
 
     def summary(self, scene: Tensor, patches: Tensor) -> Tensor:
@@ -59,12 +59,12 @@ class Head(nn.Module):
         content, light = self.scene_scale(scene).split([SCENE_FEATURES, LIGHT_FEATURES], dim=1)
         both = [self.scene(content), self.pooling(self.patch_scale(patches))]
         hidden = self.mix(torch.cat(both, dim=1))
-        trust, own, knee, defects = self.verdicts(hidden).sigmoid().split([1, 1, 1, 3], dim=1)
+        trust, own, knee = self.verdicts(hidden).sigmoid().split(1, dim=1)
         quality = own + trust * (opinion.clamp(0.02, 0.9) - own)
         # The content decides how little light is too little: a dark theme needs less than a photo.
         lit = torch.sigmoid(3.5 * (scene[:, -1:] - 1.5 - 3 * knee))
         quality = quality * (0.2 + 0.8 * lit)
-        return torch.cat([quality, defects, self.exposure(torch.cat([hidden, light], dim=1))], 1)
+        return torch.cat([quality, self.defects(torch.cat([hidden, light], dim=1))], dim=1)
 
     def forward(self, scene: Tensor, patches: Tensor) -> Tensor:
         return self.scores(scene, patches, self.opinion(self.summary(scene, patches)))

@@ -12,8 +12,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from . import corpus
 from .corpus import RATED_VIEWS
 from .exposure import brightness, shrunk
+from .patch_net import PatchNet
 
 COMPONENTS = 95
 RIDGE = 1.0
@@ -56,9 +58,12 @@ class _Maps:
         return Lesson(views, light, torch.cat([chunk.half() for chunk in cells]))
 
 
+@torch.no_grad()
 def patch_summaries(work: Path) -> Tensor:
     """Each rated photo's standardised mean and largest patch features."""
-    features = torch.from_numpy(np.load(work / "rated_patch_features.npy"))
+    net, patches = PatchNet().eval(), corpus.load(work, "rated").patches
+    net.load_state_dict(torch.load(work / "patches.pt"))
+    features = torch.stack([net(torch.tensor(view).float()) for view in patches])
     views = torch.cat([features.mean(1), features.amax(1)], dim=1)
     photos = views.unflatten(0, (-1, RATED_VIEWS)).mean(1)
     return (photos - photos.mean(0)) / (photos.std(0) + 0.02)

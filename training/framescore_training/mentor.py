@@ -1,7 +1,7 @@
 """Thumbnails of varied frames, and what DINOv2 sees in each.
 
 A linear fit on its late blocks follows people's ratings far better than one on any ImageNet
-network that was tried, but it is twenty times too slow to ship.
+network that was tried, but it is far too slow to ship.
 """
 
 import logging

@@ -138,6 +138,25 @@ def shallow_focus(frame: Pixels, background: Pixels, sigma: float, random: Rando
     return _pixels(cv2.blendLinear(frame, blurred, soft, 1 - soft))
 
 
+def cut_out(frame: Pixels, ground: NDArray[np.float64], random: Random) -> Pixels:
+    """A random blob of `frame` on a ground of one colour, which may be shaded and grainy."""
+    height, width = frame.shape[:2]
+
+    def field(cells: int) -> NDArray[np.float32]:
+        coarse = random.standard_normal((cells, cells), np.float32)
+        return np.asarray(cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC))
+
+    y, x = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
+    depth = random.uniform(0.2, 0.9) - x * x - y * y + 0.25 * field(5) + 0.04 * field(16)
+    inside = np.clip(depth * random.uniform(60, 200), 0, 1).astype(np.float32)
+    shade = random.choice([0, 3, 10]) * field(3) - random.choice([0, 40]) * cv2.blur(
+        inside, (41, 41)
+    )
+    behind = _pixels(np.clip(ground + shade[..., None], 0, 255))
+    behind = noise(behind, float(random.choice([0, 0.6, 1.2])), random)
+    return _pixels(cv2.blendLinear(frame, behind, inside, 1 - inside))
+
+
 def log_uniform(random: Random, low: float, high: float) -> float:
     """A draw that is even in the logarithm."""
     return float(np.exp(random.uniform(np.log(low), np.log(high))))

@@ -16,6 +16,7 @@ CLEAN_PHOTO_QUALITY = 0.78
 CLEAN_SCREEN_QUALITY = 0.9
 # People rate a photo this well only when it has no plain defect.
 FAULTLESS_OPINION = 0.7
+DECENT_OPINION = 0.55
 LARGE_SIZES = ((1080, 1080), (1080, 1080), (1280, 720), (1280, 720), (1920, 1080), (1080, 1920))
 
 
@@ -85,6 +86,20 @@ class Scenes:
             frame = np.repeat(frame[..., 1:2], 3, axis=2)
         return Scene(self._with_depth(frame), Kind.PHOTO, CLEAN_PHOTO_QUALITY)
 
+    def studio(self) -> Scene:
+        """Something sharp before a plain ground, white more often than not."""
+        random = self.random
+        frame = self.clean_photo()
+        width, height = random.integers(400, 700, 2)
+        frame = optics.crop(frame, width, height, random)
+        ground = np.full(3, min(random.uniform(225, 270), 255))
+        if random.random() < 0.4:
+            ground = random.uniform(10, 230) + random.uniform(-25, 25, 3)
+        cut = optics.cut_out(frame, ground, random)
+        if _edge_share(cut) < 0.004:
+            return self.studio()
+        return Scene(cut, Kind.PHOTO, CLEAN_PHOTO_QUALITY)
+
     def large(self) -> Scene:
         """A video-sized frame with native detail: a mosaic, since the photos are small."""
         width, height = LARGE_SIZES[self.random.integers(len(LARGE_SIZES))]
@@ -129,6 +144,11 @@ class Scenes:
         width, height = (int(side * random.uniform(0.9, 1)) for side in frame.shape[1::-1])
         frame = optics.crop(frame, width, height, random)
         return Scene(frame, Kind.RATED, photo.opinion, photo.opinion >= FAULTLESS_OPINION, index)
+
+    def decent_photo(self) -> Scene:
+        """A rated photo from the better half."""
+        decent = [i for i, photo in enumerate(self.rated) if photo.opinion >= DECENT_OPINION]
+        return self.rated_photo(int(self.random.choice(decent)))
 
     def screen(self) -> Scene:
         """A clean screen: rendered, or a screenshot that may be recoloured, scaled or dimmed."""

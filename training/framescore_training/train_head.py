@@ -14,7 +14,7 @@ from .features import SCENE_FEATURES, Cached, cached
 from .head import Head
 from .sampler import PATCHES
 
-STEPS = 13_000
+STEPS = 22_000
 LADDERS = 32
 RATED = 32
 RATED_WEIGHT = 3.0
@@ -128,7 +128,7 @@ def fit(train: Cached, rated: Cached, readout: Tensor) -> Head:
 
 def train_head(work: Path) -> None:
     """Writes `head.pt` into `work`."""
-    train, rated = cached(work, "train", "mild"), cached(work, "rated")
+    train, rated = cached(work, "train", "mild", "plain", "streams"), cached(work, "rated")
     blur = real_blur.estimate(rated.labels, corpus.load(work, "rated").patches)
     for views in (train, rated):
         real_blur.fill(views.labels, blur)

@@ -71,7 +71,7 @@ def train_round(work: Path, plan: Round, resume: bool) -> None:
         loss = functional.binary_cross_entropy_with_logits(logits, targets[rows], weights[rows])
         optimiser.step(loss)
         running += ((logits.detach().sigmoid() - targets[rows]).abs() * (weights[rows] > 0)).mean(0)
-        if step % 500 == 0:
+        if step % 500 == 0 or step == plan.steps:
             log.info("step %d: mean errors %s", step, running / 500)
             running.zero_()
             torch.save(net.state_dict(), work / "patches.pt")
