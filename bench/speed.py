@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import statistics
 import subprocess
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import frames
 import peers
 
 VIDEO_FRAMES = 240
+ROUNDS = 3
 # What is measured, its key, the peer, its key, and the most that the ratio should be.
 RATIOS = (
     ("`submit`, default model, RGBA", "submit_rgba", "copying the frame", "copy", 0.5),
@@ -55,8 +57,13 @@ def main() -> None:
     frames.write_mobilenet(work)
     video = frames.write_video(work, VIDEO_FRAMES)
 
-    ms: dict[str, float] = json.loads(subprocess.check_output([arguments.binaries / "speed", work]))
-    ms |= peers.frame_peers(work) | peers.video_peers(arguments.binaries / "framescore", video, VIDEO_FRAMES)
+    def native(*groups: str) -> dict[str, float]:
+        return dict(json.loads(subprocess.check_output([arguments.binaries / "speed", work, *groups])))
+
+    # The peers in Python take turns with our scoring, so that a slow spell falls on both.
+    rounds = [native("score") | peers.frame_peers(work) for _ in range(ROUNDS)]
+    ms = native() | {key: statistics.median(times[key] for times in rounds) for key in rounds[0]}
+    ms |= peers.video_peers(arguments.binaries / "framescore", video, VIDEO_FRAMES)
 
     print("| work | ms | peer | ms | ratio | aim |\n|---|---|---|---|---|---|")
     for what, ours, peer, theirs, aim in RATIOS:

@@ -110,25 +110,32 @@ fn spread_chroma(frame: &Frame, (columns, rows): (Run, Run), next: (Run, Run), o
     for (at, out) in frame.anatomy.channels[1..].iter().zip(out.chunks_exact_mut(AREA)) {
         let plane = frame.planes[at.plane];
         let (step, stride) = (plane.pixel_stride, plane.row_stride);
-        let (mut doubled, mut held) = ([0_u16; SAMPLES], None);
-        for (y, to) in out.chunks_exact_mut(PATCH_SIDE).enumerate() {
-            let coming = &plane.data[(next.1.start + y) / 2 * stride + next.0.start / 2 * step..];
-            kernels::prefetch(coming.as_ptr().wrapping_add(y % 2 * 64));
-            let row = rows.slice(y, 1).start / 2;
-            if held.replace(row) != Some(row) {
-                let from = &plane.data[row * stride + columns.start / 2 * step + at.offset..];
-                let twice = |(to, sample): (&mut u16, u16)| *to = (sample & 0xFF) * 0x101;
-                let to = doubled.iter_mut();
-                match (step, from.first_chunk::<{ 2 * SAMPLES }>()) {
-                    // With a fixed step and length the compiler vectorises these two.
-                    (1, Some(from)) => to.zip(from.iter().map(|&sample| sample.into())).for_each(twice),
-                    (2, Some(from)) => to
-                        .zip(from.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)))
-                        .for_each(twice),
-                    _ => to.zip(from.iter().step_by(step).map(|&sample| sample.into())).for_each(twice),
+        let start = |(columns, rows): (Run, Run), y: usize| {
+            rows.slice(y, 1).start / 2 * stride + columns.start / 2 * step + at.offset
+        };
+        // Two rows share their samples, except the first and last of a patch that starts between them.
+        let alone = (rows.slice(0, 1).start / 2 != rows.slice(1, 1).start / 2).into();
+        let (first, rest) = out.as_chunks_mut::<PATCH_SIDE>().0.split_at_mut(alone);
+        let (mut doubled, mut y) = ([0_u16; SAMPLES], 0);
+        for pair in first.chunks_mut(1).chain(rest.chunks_mut(2)) {
+            let coming = plane.data[start(next, y)..].as_ptr();
+            kernels::prefetch(coming);
+            kernels::prefetch(coming.wrapping_add(step * PATCH_SIDE / 2));
+            let from = &plane.data[start((columns, rows), y)..];
+            let twice = |(to, sample): (&mut u16, u16)| *to = (sample & 0xFF) * 0x101;
+            let to = doubled.iter_mut();
+            match (step, from.first_chunk::<{ 2 * SAMPLES }>()) {
+                // With a fixed step and length the compiler vectorises these two.
+                (1, Some(from)) => to.zip(from.iter().map(|&sample| sample.into())).for_each(twice),
+                (2, Some(from)) => {
+                    to.zip(from.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair))).for_each(twice)
                 }
+                _ => to.zip(from.iter().step_by(step).map(|&sample| sample.into())).for_each(twice),
             }
-            to.copy_from_slice(&bytemuck::cast_slice(&doubled)[odd..][..PATCH_SIDE]);
+            for to in &mut *pair {
+                to.copy_from_slice(&bytemuck::cast_slice(&doubled)[odd..][..PATCH_SIDE]);
+            }
+            y += pair.len();
         }
     }
 }

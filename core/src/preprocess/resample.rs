@@ -109,17 +109,19 @@ impl Resampler {
                 Some(weights) => Some(luma_row(weights, to_rgb)),
                 None => yuv.then_some(to_rgb[channel]),
             };
-            let plane = matrix.map_or(source(channel), |matrix| {
-                kernels::mix([source(0), source(1), source(2)], Mix::new(matrix), spare);
-                spare
-            });
-            place(
-                plane,
-                width,
-                plan.transposed,
-                &mut canvas.data[channel * canvas.plane_stride..],
-                canvas.row_stride,
-            );
+            let out = &mut canvas.data[channel * canvas.plane_stride..];
+            let mix =
+                |matrix, to: &mut [u8]| kernels::mix([source(0), source(1), source(2)], Mix::new(matrix), to);
+            match matrix {
+                None => place(source(channel), width, plan.transposed, out, canvas.row_stride),
+                Some(matrix) if !plan.transposed && width == canvas.row_stride => {
+                    mix(matrix, &mut out[..area])
+                }
+                Some(matrix) => {
+                    mix(matrix, spare);
+                    place(spare, width, plan.transposed, out, canvas.row_stride);
+                }
+            }
         }
     }
 

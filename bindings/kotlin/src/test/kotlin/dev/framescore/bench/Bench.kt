@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit.MINUTES
 import kotlin.math.abs
 import kotlin.random.Random
 import kotlin.system.exitProcess
+import kotlin.system.measureNanoTime
 
 private const val WIDTH = 1080
 private const val HEIGHT = 2400
@@ -123,7 +124,17 @@ private fun submitCost(table: Table, buffers: List<ByteBuffer>, peer: ProcessBui
         table.row("median `submit` from Rust, default model", rounds.map { it.first }.median(), "µs")
         table.row("median `submit` from Kotlin, the same frames", rounds.map { it.second }.median(), "µs")
         table.row("the difference, median of five rounds", rounds.map { it.second - it.first }.median(), "µs", 50.0)
+        table.row("`submit` to a paused stream: the call without the pixels", callCost(feeder, buffers[0]), "µs", 50.0)
     }
+
+/** Each call follows an inference, as a real one does, so that its code has left the cache. */
+private fun callCost(feeder: Feeder, buffer: ByteBuffer) = FrameStream.open(mean).use { paused ->
+    paused.pause()
+    List(1000) {
+        feeder.feed()
+        measureNanoTime { paused.submit(Frame.of(PixelFormat.RGBA, WIDTH, HEIGHT, buffer)) } / 1e3
+    }.median()
+}
 
 private fun List<Double>.median() = sorted()[size / 2]
 
