@@ -1,6 +1,6 @@
 //! What the default model's scores promise. `training/` measures how well they follow people's ratings.
 
-use framescore::{ColorSpace, Defect, Matrix, Options, PixelFormat, Range, Rotation, Score, Scorer};
+use framescore::{ColorSpace, Defect, Frame, Matrix, Options, PixelFormat, Range, Rotation, Score, Scorer};
 use framescore_testkit::{Picture, RawFrame};
 
 use crate::assert_close;
@@ -77,28 +77,40 @@ fn patches_find_the_only_detail_on_a_bare_page() {
     assert!(first_patch.filter(|&level| level < 255).count() > 64 * 64 / 2);
 }
 
+/// Ten by ten copies of a 384×216 picture. Converting every pixel of a 4K one takes minutes under an emulator.
+fn tiled_to_4k(tile: &Picture, format: PixelFormat) -> Vec<u8> {
+    let (bytes, row) =
+        (RawFrame::new(tile, format).bytes(), if format == PixelFormat::Nv12 { 384 } else { 4 * 384 });
+    let tiled =
+        |plane: &[u8]| plane.chunks(row).map(|row| row.repeat(10)).collect::<Vec<_>>().concat().repeat(10);
+    bytes.chunks(216 * row).map(tiled).collect::<Vec<_>>().concat()
+}
+
 #[test]
-fn a_4k_thumbnail_is_the_pixels_under_its_centres_in_any_orientation() {
-    let (mut scorer, picture) = (scorer(), Picture::noise(3840, 2160, 6));
-    let view = scorer.preview(&picture.frame()).unwrap();
+fn a_4k_thumbnail_is_the_pixels_under_its_centres_upright_or_turned() {
+    let (mut scorer, tile) = (scorer(), Picture::noise(384, 216, 6));
+    let bytes = tiled_to_4k(&tile, PixelFormat::Bgra);
+    let frame = || Frame::packed(PixelFormat::Bgra, 3840, 2160, &bytes).unwrap();
+    let [upright, turned] =
+        [frame(), frame().with_rotation(Rotation::Clockwise90)].map(|frame| scorer.preview(&frame).unwrap());
     let centre = |index: usize, len: f64| ((index as f64 + 0.5) * len / 224.0) as usize;
     for (x, y) in (0..224 * 224).map(|i| (i % 224, i / 224)) {
-        let seen = &view.rgb[3 * (y * view.width as usize + x)..][..3];
-        assert_eq!(seen, picture.at(centre(x, 3840.0), centre(y, 2160.0)), "at {x}, {y}");
+        let at = 3 * (y * upright.width as usize + x);
+        assert_eq!(upright.rgb[at..][..3], tile.at(centre(x, 3840.0) % 384, centre(y, 2160.0) % 216));
+        assert_eq!(turned.rgb[at..][..3], tile.at(centre(y, 3840.0) % 384, (2159 - centre(x, 2160.0)) % 216));
     }
-    let turned = RawFrame::new(&picture.turned(3), PixelFormat::Bgra);
-    assert!(scorer.preview(&turned.frame().with_rotation(Rotation::Clockwise90)).unwrap() == view);
 }
 
 #[test]
 fn a_noisy_4k_frame_scores_alike_as_rgb_and_as_yuv() {
-    let (mut scorer, screen, grain) =
-        (scorer(), Picture::screen(3840, 2160, 7), Picture::noise(3840, 2160, 8));
-    let noisy = Picture::from_fn(3840, 2160, |x, y| {
+    let (mut scorer, screen, grain) = (scorer(), Picture::screen(384, 216, 7), Picture::noise(384, 216, 8));
+    let noisy = Picture::from_fn(384, 216, |x, y| {
         std::array::from_fn(|channel| screen.at(x, y)[channel] / 5 * 4 + grain.at(x, y)[channel] / 6)
     });
-    let [rgb, yuv] = [PixelFormat::Rgba, PixelFormat::Nv12]
-        .map(|format| numbers(&scorer.score(&RawFrame::new(&noisy, format).frame()).unwrap()));
+    let [rgb, yuv] = [PixelFormat::Rgba, PixelFormat::Nv12].map(|format| {
+        let bytes = tiled_to_4k(&noisy, format);
+        numbers(&scorer.score(&Frame::packed(format, 3840, 2160, &bytes).unwrap()).unwrap())
+    });
     assert_close(&yuv, &rgb, 0.03);
 }
 
