@@ -128,6 +128,15 @@ def _twin(frame: Pixels, random: Random) -> Pixels:
     return encoders.through_yuv(frame) if way > 0.4 else frame
 
 
+def _rungs(
+    scene: Scene, first: Degraded, degrade: Fault, fault: int, reach: float, random: Random
+) -> list[Example]:
+    """`first`, then one strength from each third of 0 to `reach`."""
+    strengths = reach * (np.arange(RUNGS - 1) + random.random(RUNGS - 1)) / (RUNGS - 1)
+    steps = [Degraded(first.pixels), *(degrade(strength) for strength in strengths)]
+    return [_label(scene, first, step, fault, rung) for rung, step in enumerate(steps)]
+
+
 def _ladder(scenes: Scenes) -> Iterator[Example]:
     random = scenes.random
     draws = (scenes.photo, scenes.large, scenes.rated_photo, scenes.screen)
@@ -141,10 +150,7 @@ def _ladder(scenes: Scenes) -> Iterator[Example]:
     weights = np.array([by_kind[scene.kind] for by_kind in FAULT_WEIGHTS.values()])
     fault = int(random.choice(len(FAULTS), p=weights / weights.sum()))
     degrade = FAULTS[fault](replace(scene, pixels=first.pixels), scenes)
-
-    strengths = (np.arange(RUNGS - 1) + random.random(RUNGS - 1)) / (RUNGS - 1)
-    steps = [Degraded(first.pixels), *(degrade(strength) for strength in strengths)]
-    examples = [_label(scene, first, step, fault, rung) for rung, step in enumerate(steps)]
+    examples = _rungs(scene, first, degrade, fault, 1, random)
     yield from examples
     pixels, label = examples[random.choice(RUNGS, p=[0.4, 0.2, 0.2, 0.2])]
     yield _twin(pixels, random), label
@@ -178,10 +184,7 @@ def _small_steps(scene: Scene, maker: FaultMaker, scenes: Scenes) -> Iterator[Ex
     degrade, clean = maker(scene, scenes), Degraded(scene.pixels)
     # A photo that is nearly all white looks like a page, so brightening needs its far end too.
     reach = 1.15 if maker is faults.overexposure and random.random() < 0.6 else 0.6
-    strengths = reach * (np.arange(RUNGS - 1) + random.random(RUNGS - 1)) / (RUNGS - 1)
-    steps = [clean, *(degrade(strength) for strength in strengths)]
-    fault = FAULTS.index(maker)
-    examples = [_label(scene, clean, step, fault, rung) for rung, step in enumerate(steps)]
+    examples = _rungs(scene, clean, degrade, FAULTS.index(maker), reach, random)
     yield from examples
     pixels, label = examples[random.choice(RUNGS, p=[0.7, 0.1, 0.1, 0.1])]
     way = random.random()
@@ -202,10 +205,7 @@ def _stream_ladder(scenes: Scenes) -> Iterator[Example]:
         continued = np.pad(scene.pixels, margin, mode="symmetric")
         scene = replace(scene, pixels=optics.crop(continued, side, side, random))
     degrade, clean = faults.streaming(scene, scenes), Degraded(scene.pixels)
-    strengths = (np.arange(RUNGS - 1) + random.random(RUNGS - 1)) / (RUNGS - 1)
-    steps = [clean, *(degrade(strength) for strength in strengths)]
-    fault = FAULTS.index(faults.streaming)
-    examples = [_label(scene, clean, step, fault, rung) for rung, step in enumerate(steps)]
+    examples = _rungs(scene, clean, degrade, FAULTS.index(faults.streaming), 1, random)
     yield from examples
     pixels, label = examples[random.integers(RUNGS)]
     yield _twin(pixels, random), label

@@ -18,17 +18,21 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import Dinov2Model
 
-from . import encoders, graph, optics, runtime, sources
+from . import graph, optics, runtime, sources
 from .optics import Random, log_uniform
 from .sampler import THUMBNAIL, Pixels, thumbnail
 from .scenes import turned
 from .sources import Part
+from .variations import Faults, faulted, shuffled
 
 BACKBONE = "facebook/dinov2-small"
 BLOCKS = (8, 10)
 WIDTH = 384 * len(BLOCKS)
 GRID = THUMBNAIL // 16
 ROUNDS = 8
+FAULTS = Faults(
+    (0.07, 0.14, 0.19, 0.22, 0.29), blur=(0.6, 4), motion=(3, 18), noise=(3, 25), gain=(1.4, 4)
+)
 # `rated_index` is -1 for a picture without a rating; a `plain` view still deserves that rating.
 VIEW = np.dtype([("rated_index", np.int16), ("plain", np.bool_)])
 
@@ -55,7 +59,7 @@ class _Tokens(nn.Module):
 
 
 def _quantised(work: Path) -> bytes:
-    """With int8 products the network runs about twice as fast."""
+    """The network with int8 products, to save time on a CPU."""
     path = work / "mentor.onnx"
     example = {"view": np.zeros((1, 3, THUMBNAIL, THUMBNAIL), np.uint8)}
     onnx.save(graph.trace(_Tokens(), example, "tokens"), path)
@@ -71,23 +75,10 @@ def _varied(frame: Pixels, random: Random) -> Pixels:
     frame = optics.crop(frame, int(width * share * stretch), int(height * share / stretch), random)
     if min(frame.shape[:2]) < THUMBNAIL:
         frame = optics.scale(frame, THUMBNAIL / min(frame.shape[:2]), cv2.INTER_CUBIC)
-    frame = turned(frame, random, sideways=0.12)
-    if random.random() < 0.15:
-        frame = np.ascontiguousarray(frame[..., random.permutation(3)])
+    frame = shuffled(turned(frame, random, sideways=0.12), 0.15, random)
     if random.random() < 0.5:
         frame = optics.tone(frame, random.uniform(0.9, 1.3), 0, log_uniform(random, 0.7, 1.5))
-    fault = random.random()
-    if fault < 0.07:
-        return optics.gaussian(frame, log_uniform(random, 0.6, 4))
-    if fault < 0.14:
-        return optics.motion(frame, log_uniform(random, 3, 18), random.uniform(0, np.pi))
-    if fault < 0.19:
-        return optics.noise(frame, log_uniform(random, 3, 25), random)
-    if fault < 0.22:
-        return encoders.jpeg(frame, int(random.integers(4, 30)))
-    if fault < 0.29:
-        return optics.tone(frame, log_uniform(random, 1.4, 4))
-    return frame
+    return faulted(frame, FAULTS, random)
 
 
 def _views(data: Path) -> Iterator[tuple[Path, int, bool]]:

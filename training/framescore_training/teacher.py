@@ -9,15 +9,20 @@ import torch
 from numpy.lib.format import open_memmap
 from torch import Tensor
 
-from . import encoders, optics, sources
+from . import optics, sources
 from .optics import Random, log_uniform
 from .sampler import THUMBNAIL, Pixels, thumbnail
+from .scenes import turned
 from .sources import Part
+from .variations import Faults, faulted, shuffled
 
 BACKBONE = "resnet18.a1_in1k"
 VIEWS = 11_200
 BATCH = 8
 MIDDLE_COMPONENTS = 32
+FAULTS = Faults(
+    (0.06, 0.1, 0.15, 0.19, 0.24), blur=(1, 5), motion=(4, 20), noise=(4, 30), gain=(0.12, 4)
+)
 
 
 class Teacher:
@@ -42,26 +47,10 @@ def _varied(frame: Pixels, random: Random) -> Pixels:
     frame = optics.crop(frame, int(width * share * stretch), int(height * share / stretch), random)
     if max(frame.shape) < 2 * THUMBNAIL:
         frame = optics.resize(frame, 2 * THUMBNAIL, 2 * THUMBNAIL, cv2.INTER_CUBIC)
-    if random.random() < 0.5:
-        frame = np.ascontiguousarray(frame[:, ::-1])
-    if random.random() < 0.1:
-        frame = np.ascontiguousarray(frame.transpose(1, 0, 2))
-    if random.random() < 0.2:
-        frame = np.ascontiguousarray(frame[..., random.permutation(3)])
+    frame = shuffled(turned(frame, random, sideways=0.1), 0.2, random)
     if random.random() < 0.5:
         frame = optics.tone(frame, log_uniform(random, 0.6, 1.4), 0, log_uniform(random, 0.7, 1.4))
-    fault = random.random()
-    if fault < 0.06:
-        return optics.gaussian(frame, log_uniform(random, 1, 5))
-    if fault < 0.1:
-        return optics.motion(frame, log_uniform(random, 4, 20), random.uniform(0, np.pi))
-    if fault < 0.15:
-        return optics.noise(frame, log_uniform(random, 4, 30), random)
-    if fault < 0.19:
-        return encoders.jpeg(frame, int(random.integers(4, 30)))
-    if fault < 0.24:
-        return optics.tone(frame, log_uniform(random, 0.12, 4))
-    return frame
+    return faulted(frame, FAULTS, random)
 
 
 def label(data: Path, work: Path) -> None:

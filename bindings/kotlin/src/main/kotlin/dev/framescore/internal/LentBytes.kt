@@ -7,7 +7,7 @@ import dev.framescore.internal.ffi.ForeignBytes
  * The length and address of a borrowed buffer; build.gradle makes the generated code take these from [next].
  *
  * JNA builds and writes a structure by reflection. Between two frames the model pushes all that code out of the cache,
- * and it then costs tens of microseconds for each plane. So each thread reuses a few, which write themselves.
+ * which makes it slow on every call. So each thread reuses a few, which write themselves.
  */
 internal class LentBytes private constructor() : ForeignBytes.ByValue() {
     private val memory = pointer
