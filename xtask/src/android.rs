@@ -53,6 +53,7 @@ const ABIS: [Abi; 3] = [
 
 pub fn needs(sh: &Shell) -> Result<()> {
     tools::program(sh, "readelf", "install binutils")?;
+    tools::program(sh, link::CLANG, "install clang")?;
     needs_to_build(sh)
 }
 
@@ -101,7 +102,7 @@ fn build(sh: &Shell, linker: &Linker) -> Result<PathBuf> {
         let profile = if stubs && abi.most_bytes.is_none() { "tool" } else { "mobile" };
         let target = abi.target;
         cmd!(sh, "cargo rustc --package framescore-ffi --lib --target {target} --profile {profile} --")
-            .args(["-Cstrip=symbols", "-Clink-arg=-zmax-page-size=16384"])
+            .arg("-Cstrip=symbols")
             .args(linker.arguments(sh, abi)?)
             .env("CARGO_INCREMENTAL", "0")
             .run()?;

@@ -10,6 +10,9 @@ use super::{Abi, MIN_API};
 /// What a stub-linked library depends on. No device has it, and Gradle refuses it in a release.
 pub const STUB_MARK: &str = "libframescore-stub-do-not-ship.so";
 
+/// The link driver where there is no NDK.
+pub const CLANG: &str = "clang";
+
 pub enum Linker {
     /// The folder of the NDK's tools.
     Ndk(PathBuf),
@@ -33,38 +36,41 @@ impl Linker {
         }
     }
 
-    /// For `rustc`.
+    /// For `rustc`. Either way clang drives the link, so an argument that the NDK would refuse fails without it too.
     pub fn arguments(&self, sh: &Shell, abi: &Abi) -> Result<Vec<String>> {
-        Ok(match self {
+        let (clang, own) = match self {
             Self::Ndk(tools) => {
                 let script = if cfg!(windows) { ".cmd" } else { "" };
-                let clang = tools.join(format!("{}{MIN_API}-clang{script}", abi.clang));
-                vec![format!("-Clinker={}", clang.display())]
+                (tools.join(format!("{}{MIN_API}-clang{script}", abi.clang)), Vec::new())
             }
-            Self::Stubs => vec![
-                "-Clinker=rust-lld".into(),
-                format!("-Lnative={}", stubs(sh, abi)?.display()),
-                "-Clink-arg=--no-as-needed".into(),
-                "-Clink-arg=-lframescore-stub-do-not-ship".into(),
-            ],
-        })
+            Self::Stubs => (CLANG.into(), against_stubs(sh, abi)?),
+        };
+        let passed = own.iter().map(String::as_str).chain(["-Wl,-z,max-page-size=16384"]);
+        let passed = passed.map(|argument| format!("-Clink-arg={argument}"));
+        Ok(passed.chain([format!("-Clinker={}", clang.display())]).collect())
     }
 }
 
-/// Writes empty libraries under the system's names. The symbols that they lack are checked afterwards.
-fn stubs(sh: &Shell, abi: &Abi) -> Result<PathBuf> {
+/// Writes empty libraries under the system's names, and returns clang's arguments for linking against them with
+/// Rust's copy of the NDK's linker. The symbols that they lack are checked afterwards.
+fn against_stubs(sh: &Shell, abi: &Abi) -> Result<Vec<String>> {
     let folder = sh.create_dir(format!("target/android/stubs/{}", abi.name))?;
     for name in ["c", "m", "dl", "log", "unwind"] {
         sh.write_file(folder.join(format!("lib{name}.a")), "!<arch>\n")?;
     }
-    let (target, object, mark) = (abi.target, folder.join("empty.o"), folder.join(STUB_MARK));
-    cmd!(sh, "rustc - --target {target} --crate-type lib --emit obj -o {object}")
-        .stdin("#![no_std]")
-        .run()?;
-    let lld = PathBuf::from(cmd!(sh, "rustc --print target-libdir").read()?).with_file_name("bin/rust-lld");
+    let lld = PathBuf::from(cmd!(sh, "rustc --print target-libdir").read()?).with_file_name("bin/gcc-ld");
+    let driver = [
+        format!("--target={}{MIN_API}", abi.clang),
+        format!("-B{}", lld.display()),
+        "-fuse-ld=lld".into(),
+        "-nostdlib".into(),
+    ];
+    let (flags, mark) = (&driver, folder.join(STUB_MARK));
     let libraries = PathBuf::from(cmd!(sh, "rustc --print sysroot").read()?).join("lib");
-    cmd!(sh, "{lld} -flavor gnu -shared -soname {STUB_MARK} {object} -o {mark}")
+    cmd!(sh, "{CLANG} {flags...} -shared -Wl,-soname,{STUB_MARK} -x c - -o {mark}")
+        .stdin("")
         .env("LD_LIBRARY_PATH", libraries)
         .run()?;
-    Ok(folder)
+    let stubs = [format!("-L{}", folder.display()), "-Wl,--no-as-needed".into(), format!("-l:{STUB_MARK}")];
+    Ok(driver.into_iter().chain(stubs).collect())
 }
