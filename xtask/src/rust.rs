@@ -1,5 +1,7 @@
 //! The core and the command line.
 
+use std::env::{join_paths, split_paths};
+
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
@@ -20,8 +22,22 @@ pub fn needs_ffmpeg(sh: &Shell) -> Result<()> {
     tools::program(sh, "ffmpeg", "install it with your package manager")
 }
 
+/// With the ffmpeg on the PATH, and then with the one in each folder that `OTHER_FFMPEGS` lists.
 pub fn test_video(sh: &Shell) -> Result<()> {
-    Ok(cmd!(sh, "cargo test --release --package framescore-cli -- --ignored video::").run()?)
+    let path = sh.var_os("PATH").unwrap_or_default();
+    let mut paths = vec![path.clone()];
+    for folder in sh.var_os("OTHER_FFMPEGS").iter().flat_map(split_paths) {
+        ensure!(folder.join("ffmpeg").is_file(), "OTHER_FFMPEGS lists {folder:?}, which has no ffmpeg");
+        paths.push(join_paths([folder].into_iter().chain(split_paths(&path)))?);
+    }
+    for path in paths {
+        let version = cmd!(sh, "ffmpeg -version").env("PATH", &path).quiet().read()?;
+        eprintln!("{}", version.lines().next().unwrap_or_default());
+        cmd!(sh, "cargo test --release --package framescore-cli -- --ignored video::")
+            .env("PATH", path)
+            .run()?;
+    }
+    Ok(())
 }
 
 pub fn needs_real_data(sh: &Shell) -> Result<()> {

@@ -87,7 +87,7 @@ impl Video {
             .args(["-protocol_whitelist", protocol, "-format_whitelist", DEMUXERS, "-i"])
             .arg(url)
             // Every decoded frame once, at whatever size it has.
-            .args(["-map", "0:V:0", "-vf", &filters, "-fps_mode", "passthrough", "-autoscale", "0"])
+            .args(["-map", "0:V:0", "-vf", &filters, "-fps_mode", "passthrough", "-noautoscale"])
             .args(["-threads", "1", "-f", "rawvideo", "-avioflags", "direct", "pipe:1"])
             .env("AV_LOG_FORCE_NOCOLOR", "1")
             .stdin(stdin)

@@ -71,7 +71,8 @@ fn each_matrix_range_and_depth_gives_the_picture_back() {
 fn an_hdr_tag_is_read_as_the_flag_would_be() {
     let desk = desk_with(&gradient());
     let ten_bits = "-pix_fmt yuv420p10le -c:v ffv1";
-    let tagged = format!("{ten_bits} -color_trc smpte2084 pq.mkv {ten_bits} -color_trc arib-std-b67 hlg.mkv");
+    let tag = format!("{ten_bits} -vf setparams=color_trc");
+    let tagged = format!("{tag}=smpte2084 pq.mkv {tag}=arib-std-b67 hlg.mkv");
     ffmpeg(&desk, &format!("-i a.png {ten_bits} plain.mkv {tagged}"));
     let seen = |input: &str| desk.rows(&format!("score {input} --model eye.onnx"))[0]["values"].clone();
     for transfer in ["pq", "hlg"] {
