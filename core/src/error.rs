@@ -23,10 +23,10 @@ pub enum Error {
     /// A setting is missing, or contradicts the model or another setting.
     #[error("{0}")]
     Settings(String),
-    /// The model needs more memory than the budget allows.
+    /// The model and its buffers need more memory than the budget allows.
     #[error(
-        "the model needs at least {needed} bytes but the memory budget is {budget} bytes; \
-         raise the budget, or use a smaller model or input size"
+        "scoring needs at least {needed} bytes but the memory budget is {budget} bytes; \
+         raise the budget, or use a smaller model or input size, or fewer or smaller thumbnails"
     )]
     MemoryBudget {
         /// Bytes needed, as [`Memory::total`](crate::Memory::total) counts them.

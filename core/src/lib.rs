@@ -18,36 +18,46 @@
 
 #![warn(missing_docs)]
 
+mod choices;
+mod clock;
+mod engine;
 mod error;
 mod frame;
-mod image;
-mod judge;
 mod memory;
 mod model;
 mod options;
+mod pace;
+mod pack;
+mod parts;
 mod preprocess;
+mod recent;
 mod score;
 mod scorer;
 mod stats;
 mod stream;
+mod ticket;
 mod timeline;
 
+pub use clock::Timebase;
+#[cfg(feature = "load-dynamic")]
+pub use engine::cached_runtime_path;
+pub use engine::{
+    Accelerator, Element, Model, Provider, RUNTIME_VERSION, TensorInfo, load_runtime, ort_environment,
+    use_ort_environment,
+};
 pub use error::{Error, Failure, Result};
 pub use frame::{ColorSpace, Frame, Matrix, PixelFormat, Plane, Range, Rect, Region, Rotation, Transfer};
-pub use image::Image;
 pub use memory::Memory;
-#[cfg(feature = "load-dynamic")]
-pub use model::runtime::cached_runtime_path;
-pub use model::runtime::{RUNTIME_VERSION, load_runtime};
-pub use model::{
-    Accelerator, Channels, Description, Element, Fit, Layout, Model, ModelInfo, Post, Provider, Reference,
-    Resize, Settings, TensorInfo, describe, pack, packed_settings,
-};
-pub use options::{Admission, Options, Timebase};
+pub use model::{Channels, Description, Layout, ModelInfo, Post, Settings, packed_settings};
+pub use options::{Admission, Options};
+pub use pace::{BackOff, DeviceState, Thermal};
+pub use pack::{Reference, describe, pack};
+pub use preprocess::{Fit, Image, Resize};
 pub use score::{Defect, Defects, Flags, Score, Timing};
 pub use scorer::{Interrupter, Scorer};
 pub use stats::{DropCounts, Dropped, Percentiles, Stats};
-pub use stream::{BackOff, DeviceState, Event, Reader, Stream, Submitted, Thermal};
+pub use stream::{Demand, Event, Listener, Reader, Stream, Submitted, Topic, Topics};
 pub use timeline::{
-    BestFrame, DefectTimes, Interval, IntervalKind, Moment, QualitySpread, Shutter, Summary, Thresholds,
+    BestFrame, DefectTimes, Interval, IntervalKind, Moment, QualitySpread, Shutter, SizeChange, Summary,
+    Thresholds,
 };

@@ -7,8 +7,8 @@ use crate::{Error, Result};
 
 /// The bytes that an open scorer or stream holds. They do not change until it closes.
 ///
-/// Not covered: ONNX Runtime's own code and tables, which a process pays for once; the passing peak while
-/// a model loads; and whatever an accelerator's driver takes.
+/// Not covered: the engine's own code and tables, which a process pays for once; the passing peak while a
+/// model loads; whatever an accelerator's driver takes; and the running summary and statistics.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Memory {
@@ -25,26 +25,36 @@ impl Memory {
     pub fn total(&self) -> u64 {
         self.model + self.working + self.buffers
     }
-
-    pub(crate) fn within(self, budget: Option<u64>) -> Result<Self> {
-        match budget {
-            Some(budget) if self.total() > budget => {
-                Err(Error::MemoryBudget { needed: self.total(), budget })
-            }
-            _ => Ok(self),
-        }
-    }
 }
 
-/// Hands out every fixed buffer, so that the total is known and held to the budget.
-#[derive(Debug, Default)]
+/// Hands out every buffer whose size follows the model or the options, so that the total is known and none is
+/// taken past the budget.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Ledger {
     pub memory: Memory,
+    pub budget: Option<u64>,
 }
 
 impl Ledger {
+    /// Fails if `bytes` more would pass the budget.
+    pub fn afford(&self, bytes: u64) -> Result<()> {
+        match (self.memory.total().saturating_add(bytes), self.budget) {
+            (needed, Some(budget)) if needed > budget => Err(Error::MemoryBudget { needed, budget }),
+            _ => Ok(()),
+        }
+    }
+
+    /// Counts room for `len` items that the caller is about to allocate.
+    pub fn charge<T>(&mut self, len: usize) -> Result<()> {
+        let bytes = (len as u64).saturating_mul(size_of::<T>() as u64);
+        self.afford(bytes)?;
+        self.memory.buffers = self.memory.buffers.saturating_add(bytes);
+        Ok(())
+    }
+
     /// A zeroed buffer whose pages are already resident, so that no later frame makes memory grow.
     pub fn buffer<T: Pod>(&mut self, len: usize) -> Result<Vec<T>> {
+        self.charge::<T>(len)?;
         let mut buffer = Vec::new();
         buffer.try_reserve_exact(len).map_err(|_| {
             Error::InvalidArgument(format!(
@@ -53,7 +63,6 @@ impl Ledger {
         })?;
         // Hidden from the optimiser, which would turn the fill into a lazy zeroed allocation.
         std::hint::black_box(&mut buffer).resize(len, T::zeroed());
-        self.memory.buffers += size_of_val(buffer.as_slice()) as u64;
         Ok(buffer)
     }
 

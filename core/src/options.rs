@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::{Accelerator, Error, Model, Result, Settings, Shutter, Thresholds};
+use crate::model::ModelOptions;
+use crate::timeline::TimelineOptions;
+use crate::{Accelerator, Error, Model, Result, Settings, Shutter, Thresholds, Timebase};
 
 /// What a [`Stream`](crate::Stream) does with a frame while another is waiting.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,141 +18,125 @@ pub enum Admission {
     DropNew,
 }
 
-/// The timeline that a [`Stream`](crate::Stream) reports on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Timebase {
-    /// The frames' own timestamps.
-    #[default]
-    Capture,
-    /// A recording's: zero at the first frame, with pauses cut out.
-    Recording,
-}
-
 /// How to open a [`Scorer`](crate::Scorer) or [`Stream`](crate::Stream). The default is the embedded model
 /// on one CPU thread, with no rate cap.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options {
-    pub(crate) model: Model,
-    pub(crate) settings: Settings,
-    pub(crate) accelerator: Accelerator,
-    pub(crate) threads: usize,
-    pub(crate) runtime_path: Option<PathBuf>,
+    pub(crate) model: ModelOptions,
     pub(crate) memory_budget: Option<u64>,
     pub(crate) admission: Admission,
     pub(crate) max_fps: Option<f64>,
     pub(crate) result_capacity: Option<usize>,
     pub(crate) timebase: Timebase,
-    pub(crate) thresholds: Thresholds,
-    pub(crate) best_frames: usize,
-    pub(crate) thumbnails: Option<(u32, u32)>,
-    pub(crate) shutter: Option<Shutter>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            model: Model::default(),
-            settings: Settings::default(),
-            accelerator: Accelerator::Cpu,
-            threads: 1,
-            runtime_path: None,
-            memory_budget: None,
-            admission: Admission::default(),
-            max_fps: None,
-            result_capacity: None,
-            timebase: Timebase::default(),
-            thresholds: Thresholds::default(),
-            best_frames: 3,
-            thumbnails: None,
-            shutter: None,
-        }
-    }
+    pub(crate) not_live: bool,
+    pub(crate) timeline: TimelineOptions,
 }
 
 impl Options {
     /// Runs an app's own model in place of the embedded one.
-    pub fn model(self, model: Model) -> Self {
-        Self { model, ..self }
+    pub fn model(mut self, model: Model) -> Self {
+        self.model.model = model;
+        self
     }
 
     /// How to feed and read an own model. Each one that is set overrides the model's metadata.
-    pub fn settings(self, settings: Settings) -> Self {
-        Self { settings, ..self }
+    pub fn settings(mut self, settings: Settings) -> Self {
+        self.model.settings = settings;
+        self
     }
 
     /// Asks for an accelerator. If it is absent or fails, the CPU is used and `provider()` says why.
-    pub fn accelerator(self, accelerator: Accelerator) -> Self {
-        Self { accelerator, ..self }
+    pub fn accelerator(mut self, accelerator: Accelerator) -> Self {
+        self.model.engine.accelerator = accelerator;
+        self
     }
 
     /// Threads that one inference may use, from 1 (the default) to 64. They never spin.
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads, ..self }
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.model.engine.threads = threads;
+        self
     }
 
     /// The ONNX Runtime library to load. A process loads only one, so the first to load stays.
-    pub fn runtime_path(self, path: impl Into<PathBuf>) -> Self {
-        Self { runtime_path: Some(path.into()), ..self }
+    pub fn runtime_path(mut self, path: impl Into<PathBuf>) -> Self {
+        self.model.engine.runtime_path = Some(path.into());
+        self
     }
 
     /// Refuses to open if [`Memory::total`](crate::Memory::total) would pass this many bytes.
-    pub fn memory_budget(self, bytes: u64) -> Self {
-        Self { memory_budget: Some(bytes), ..self }
+    pub fn memory_budget(mut self, bytes: u64) -> Self {
+        self.memory_budget = Some(bytes);
+        self
     }
 
     /// Streams only: what happens to a frame while another is waiting.
-    pub fn admission(self, admission: Admission) -> Self {
-        Self { admission, ..self }
+    pub fn admission(mut self, admission: Admission) -> Self {
+        self.admission = admission;
+        self
     }
 
     /// Streams only: scores at most this many frames a second.
-    pub fn max_fps(self, fps: f64) -> Self {
-        Self { max_fps: Some(fps), ..self }
+    pub fn max_fps(mut self, fps: f64) -> Self {
+        self.max_fps = Some(fps);
+        self
     }
 
     /// Streams only: unread results kept before the oldest is overwritten, from 1 to 65,536. The default
     /// is 64, or 4 for [dense](crate::Score::DENSE_ABOVE) outputs.
-    pub fn result_capacity(self, results: usize) -> Self {
-        Self { result_capacity: Some(results), ..self }
+    pub fn result_capacity(mut self, results: usize) -> Self {
+        self.result_capacity = Some(results);
+        self
     }
 
     /// Streams only: the timeline that scores, intervals and best frames are reported on.
-    pub fn timebase(self, timebase: Timebase) -> Self {
-        Self { timebase, ..self }
+    pub fn timebase(mut self, timebase: Timebase) -> Self {
+        self.timebase = timebase;
+        self
+    }
+
+    /// Streams only: whether frames arrive as they are captured, which is the default. Time then passes while
+    /// none arrives. Turn it off for a file or a pipeline that can stall, so that only timestamps count.
+    pub fn live(mut self, live: bool) -> Self {
+        self.not_live = !live;
+        self
     }
 
     /// When a stretch counts as an interval.
-    pub fn thresholds(self, thresholds: Thresholds) -> Self {
-        Self { thresholds, ..self }
+    pub fn thresholds(mut self, thresholds: Thresholds) -> Self {
+        self.timeline.thresholds = thresholds;
+        self
     }
 
     /// How many best frames the summary names, up to 1,000. The default is 3.
-    pub fn best_frames(self, count: usize) -> Self {
-        Self { best_frames: count, ..self }
+    pub fn best_frames(mut self, count: usize) -> Self {
+        self.timeline.best_frames = count;
+        self
     }
 
     /// Keeps a picture of each best frame, shrunk to fit in `width`×`height` (up to 4,096 a side).
     /// Every accepted frame is then read whole, which makes `submit` several times dearer.
-    pub fn thumbnails(self, width: u32, height: u32) -> Self {
-        Self { thumbnails: Some((width, height)), ..self }
+    pub fn thumbnails(mut self, width: u32, height: u32) -> Self {
+        self.timeline.thumbnails = Some((width, height));
+        self
     }
 
     /// Arms a shutter for auto-capture.
-    pub fn shutter(self, shutter: Shutter) -> Self {
-        Self { shutter: Some(shutter), ..self }
+    pub fn shutter(mut self, shutter: Shutter) -> Self {
+        self.timeline.shutter = Some(shutter);
+        self
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
-        in_range("threads", self.threads, 1, 64)?;
+        in_range("threads", self.model.engine.threads, 1, 64)?;
         in_range("the result capacity", self.result_capacity.unwrap_or(1), 1, 65_536)?;
-        in_range("the number of best frames", self.best_frames, 0, 1000)?;
-        if let Some((width, height)) = self.thumbnails {
+        in_range("the number of best frames", self.timeline.best_frames, 0, 1000)?;
+        if let Some((width, height)) = self.timeline.thumbnails {
             in_range("the thumbnail width", width, 1, 4096)?;
             in_range("the thumbnail height", height, 1, 4096)?;
         }
-        in_range("the poor-quality threshold", self.thresholds.poor_quality, -1e9, 1e9)?;
-        if let Some(shutter) = self.shutter {
+        in_range("the poor-quality threshold", self.timeline.thresholds.poor_quality, -1e9, 1e9)?;
+        if let Some(shutter) = self.timeline.shutter {
             in_range("the shutter's least quality", shutter.min_quality, -1e9, 1e9)?;
             in_range("the shutter's most blur", shutter.max_blur, 0.0, 1.0)?;
             in_range("the shutter's most motion", shutter.max_motion, 0.0, 1.0)?;

@@ -1,62 +1,19 @@
 //! The synchronous way in.
 
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use crate::error::{guard, lock};
-use crate::judge::Judge;
-use crate::memory::{Ledger, release_to_system};
-use crate::model::runtime::Interrupt;
-use crate::model::{self, Loaded};
-use crate::preprocess::{PATCH_SIDE, Pixels, Sampler, Slot, Ticket};
+use crate::clock::{Clock, Elapsed};
+use crate::error::guard;
+use crate::memory::release_to_system;
+use crate::model::{Judge, Running};
+use crate::parts::{Parts, opening};
+use crate::preprocess::{Sampler, Slot};
 use crate::stats::Counters;
+use crate::ticket::{Sighting, Ticket};
 use crate::timeline::Timeline;
 use crate::{
     BackOff, Error, Frame, Image, Memory, ModelInfo, Moment, Options, Provider, Result, Score, Stats, Summary,
 };
-
-/// The pieces that a scorer runs in turn, and that a stream spreads over two threads.
-pub(crate) struct Parts {
-    pub sampler: Sampler,
-    pub judge: Judge,
-    pub timeline: Timeline,
-    pub facts: Facts,
-    pub ledger: Ledger,
-}
-
-/// What stays readable, and usable from any thread, while the judge is busy or gone.
-pub(crate) struct Facts {
-    pub info: ModelInfo,
-    pub provider: Arc<Mutex<Provider>>,
-    pub interrupt: Option<Interrupt>,
-}
-
-impl Parts {
-    pub fn open(options: &Options) -> Result<Self> {
-        options.validate()?;
-        let mut ledger = Ledger::default();
-        let loaded = model::load(options, &mut ledger)?;
-        Self::around(loaded, options, ledger)
-    }
-
-    pub fn around(loaded: Loaded, options: &Options, mut ledger: Ledger) -> Result<Self> {
-        let Loaded { network, sampling, meaning, shape, info, provider, interrupt } = loaded;
-        Ok(Self {
-            sampler: Sampler::new(sampling, options.thumbnails, &mut ledger)?,
-            judge: Judge::new(network, sampling, meaning, &shape, &mut ledger)?,
-            timeline: Timeline::new(options, &mut ledger)?,
-            facts: Facts { info, provider, interrupt },
-            ledger,
-        })
-    }
-}
-
-/// Runs `open`, then returns what loading left behind, which is everything if it failed.
-pub(crate) fn opening<T>(open: impl FnOnce() -> Result<T>) -> Result<T> {
-    let opened = guard(open);
-    release_to_system();
-    opened
-}
 
 /// Scores every frame it is given, on the caller's thread: for files and tests.
 ///
@@ -71,7 +28,9 @@ pub(crate) fn opening<T>(open: impl FnOnce() -> Result<T>) -> Result<T> {
 pub struct Scorer {
     working: Option<Working>,
     timeline: Timeline,
-    facts: Facts,
+    clock: Clock,
+    info: ModelInfo,
+    running: Running,
     memory: Memory,
     counters: Box<Counters>,
     sequence: u64,
@@ -86,12 +45,12 @@ struct Working {
 /// Stops a [`Scorer`] from another thread. The running inference and all later ones fail with
 /// [`Error::Closed`].
 #[derive(Clone)]
-pub struct Interrupter(Option<Interrupt>);
+pub struct Interrupter(Running);
 
 impl Interrupter {
     /// Returns at once. The model stops after its current operator.
     pub fn interrupt(&self) {
-        self.0.iter().for_each(Interrupt::raise);
+        self.0.interrupt();
     }
 }
 
@@ -99,11 +58,20 @@ impl Scorer {
     /// Loads the model, runs it once and takes all the memory that scoring will need.
     pub fn open(options: &Options) -> Result<Self> {
         opening(|| {
-            let Parts { sampler, judge, timeline, facts, mut ledger } = Parts::open(options)?;
+            let Parts { sampler, judge, timeline, info, running, mut ledger } = Parts::open(options)?;
             let slot = sampler.slot(&mut ledger)?;
-            let memory = ledger.memory.within(options.memory_budget)?;
+            let (clock, memory) = (Clock::default(), ledger.memory);
             let working = Some(Working { sampler, slot, judge });
-            Ok(Self { working, timeline, facts, memory, counters: Box::default(), sequence: 0 })
+            Ok(Self {
+                working,
+                timeline,
+                clock,
+                info,
+                running,
+                memory,
+                counters: Box::default(),
+                sequence: 0,
+            })
         })
     }
 
@@ -115,7 +83,7 @@ impl Scorer {
 
     /// Like [`score`](Self::score), with the values written to the start of a buffer that the caller reuses.
     pub fn score_into(&mut self, frame: &Frame, values: &mut [f32]) -> Result<Score> {
-        let room = self.facts.info.room_in(values)?;
+        let room = self.info.room_in(values)?;
         let (score, made) = self.score_borrowed(frame)?;
         room.copy_from_slice(made);
         Ok(score)
@@ -131,17 +99,22 @@ impl Scorer {
         let Working { sampler, slot, judge } = self.working.as_mut().ok_or(Error::Closed)?;
         let (started, sequence) = (Instant::now(), self.sequence);
         self.sequence += 1;
-        self.counters.admitted();
+        self.counters.submitted();
+        let stamp = frame.timestamp.map(|timestamp| self.clock.stamp(Some(timestamp), Elapsed::default()));
+        stamp.inspect(|&stamp| self.timeline.see(&Sighting { sequence, stamp, size: frame.picture_size() }));
+        let mut ticket = Ticket { sequence, stamp, ..Ticket::default() };
         let result = guard(|| {
             sampler.sample(frame, slot);
-            let sampling = started.elapsed();
-            slot.ticket = Ticket { sequence, timestamp: frame.timestamp, sampling, ..Ticket::default() };
-            self.counters.submit.record(sampling);
-            let mut score = judge.judge(slot)?;
-            self.timeline.push(&score, slot);
+            ticket.sampling = started.elapsed();
+            self.counters.submit.record(ticket.sampling);
+            let mut score = ticket.sign(judge.judge(&slot.pixels)?);
+            self.timeline.push(&score, slot, &ticket);
             score.timing.total = started.elapsed();
             Ok(score)
         });
+        if result.is_err() {
+            self.timeline.fail(&ticket);
+        }
         self.counters.finished(&result);
         Ok((result?, judge.values()))
     }
@@ -152,11 +125,7 @@ impl Scorer {
         let Working { sampler, slot, .. } = self.working.as_mut().ok_or(Error::Closed)?;
         guard(|| {
             sampler.sample(frame, slot);
-            let pixels = &slot.pixels;
-            Ok(match self.facts.info.settings {
-                Some(_) => Image::from_fn(pixels.width, pixels.height, |channel, i| pixels.level(channel, i)),
-                None => thumbnail_beside_patches(pixels),
-            })
+            Ok(sampler.picture(slot))
         })
     }
 
@@ -165,13 +134,13 @@ impl Scorer {
     pub fn restart(&mut self) {
         self.working.iter_mut().for_each(|working| working.judge.forget());
         self.timeline.restart();
-        self.sequence = 0;
+        (self.clock, self.sequence) = (Clock::default(), 0);
     }
 
     /// Says that the recording ends at `timestamp`, so that the last frame holds until then and open
     /// intervals end.
     pub fn end_at(&mut self, timestamp: Duration) {
-        self.timeline.end(timestamp);
+        self.timeline.end(self.clock.end_at(timestamp));
     }
 
     /// The oldest interval or shutter event not yet taken. The latest 64 are kept.
@@ -181,7 +150,7 @@ impl Scorer {
 
     /// The recording so far.
     pub fn summary(&self) -> Summary {
-        self.timeline.summary(Duration::ZERO)
+        self.timeline.summary(None)
     }
 
     /// The picture of a best frame, if [`Options::thumbnails`] asked for them.
@@ -202,22 +171,22 @@ impl Scorer {
 
     /// A handle that stops this scorer from another thread.
     pub fn interrupter(&self) -> Interrupter {
-        Interrupter(self.facts.interrupt.clone())
+        Interrupter(self.running.clone())
     }
 
     /// The counts so far.
     pub fn stats(&self) -> Stats {
-        self.counters.snapshot(BackOff::default())
+        self.counters.snapshot(BackOff::default(), 0)
     }
 
     /// The model and the settings in use.
     pub fn info(&self) -> &ModelInfo {
-        &self.facts.info
+        &self.info
     }
 
     /// Where the model runs.
     pub fn provider(&self) -> Provider {
-        lock(&self.facts.provider).clone()
+        self.running.provider()
     }
 
     /// What this scorer holds while it is open.
@@ -244,20 +213,4 @@ impl std::fmt::Debug for Scorer {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Scorer").field("info", self.info()).finish_non_exhaustive()
     }
-}
-
-fn thumbnail_beside_patches(pixels: &Pixels) -> Image {
-    const SHEET: usize = 4 * PATCH_SIDE;
-    let (width, patches) = (pixels.width + SHEET, &pixels.bytes()[3 * pixels.area()..]);
-    Image::from_fn(width, SHEET, |channel, index| {
-        let (x, y) = (index % width, index / width);
-        match x.checked_sub(pixels.width) {
-            Some(x) => {
-                let patch = y / PATCH_SIDE * 4 + x / PATCH_SIDE;
-                patches[(patch * PATCH_SIDE + y % PATCH_SIDE) * PATCH_SIDE + x % PATCH_SIDE]
-            }
-            None if y < pixels.height => pixels.level(channel, y * pixels.width + x),
-            None => 0,
-        }
-    })
 }

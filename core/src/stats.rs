@@ -16,7 +16,8 @@ pub enum Dropped {
     Replaced,
     /// Another frame was waiting, under [`Admission::DropNew`](crate::Admission::DropNew).
     Busy,
-    /// It came too soon for the rate cap, under [`Admission::DropNew`](crate::Admission::DropNew).
+    /// It came too soon for the rate cap: under [`Admission::DropNew`](crate::Admission::DropNew), or when it
+    /// was [offered](crate::Stream::offer) and its pixels were never asked for.
     RateCap,
     /// Another thread was submitting at that moment.
     Overlap,
@@ -69,7 +70,7 @@ pub struct Stats {
     pub dropped: u64,
     /// Frames on which the model failed.
     pub failed: u64,
-    /// Frames being sampled, waiting or being scored. None after `close`.
+    /// Frames offered, being sampled, waiting or being scored. None after `close`.
     pub in_flight: u64,
     /// Scored frames for which the model really ran, which leaves out unchanged ones.
     pub inferences: u64,
@@ -135,21 +136,20 @@ impl Histogram {
 
 #[derive(Default)]
 pub(crate) struct Counters {
-    admitted: AtomicU64,
+    submitted: AtomicU64,
     scored: AtomicU64,
     failed: AtomicU64,
     inferences: AtomicU64,
     drops: [AtomicU64; 6],
-    pub overwritten: AtomicU64,
     pub submit: Histogram,
     inference: Histogram,
     latency: Histogram,
 }
 
 impl Counters {
-    /// A frame has taken a slot. It must later be [finished](Self::finished), replaced or closed.
-    pub fn admitted(&self) {
-        self.admitted.fetch_add(1, SeqCst);
+    /// A frame has come. It must later be [dropped](Self::dropped) or [finished](Self::finished).
+    pub fn submitted(&self) {
+        self.submitted.fetch_add(1, SeqCst);
     }
 
     pub fn dropped(&self, cause: Dropped) {
@@ -169,21 +169,21 @@ impl Counters {
         self.scored.fetch_add(1, SeqCst);
     }
 
-    pub fn snapshot(&self, back_off: BackOff) -> Stats {
+    pub fn snapshot(&self, back_off: BackOff, overwritten: u64) -> Stats {
         let [replaced, busy, rate_cap, overlap, paused, closed] =
             self.drops.each_ref().map(|n| n.load(SeqCst));
         let (scored, failed) = (self.scored.load(SeqCst), self.failed.load(SeqCst));
-        // Read last: a frame is admitted before it has any outcome, so none in flight can go negative.
-        let admitted = self.admitted.load(SeqCst);
-        let refused = busy + rate_cap + overlap + paused;
+        // Read last: a frame is submitted before it has any outcome, so none in flight can go negative.
+        let submitted = self.submitted.load(SeqCst);
+        let dropped = replaced + busy + rate_cap + overlap + paused + closed;
         Stats {
-            submitted: admitted + refused,
+            submitted,
             scored,
-            dropped: refused + replaced + closed,
+            dropped,
             failed,
-            in_flight: admitted - (scored + failed + replaced + closed),
+            in_flight: submitted - (scored + failed + dropped),
             inferences: self.inferences.load(SeqCst),
-            overwritten: self.overwritten.load(SeqCst),
+            overwritten,
             drops: DropCounts { replaced, busy, rate_cap, overlap, paused, closed },
             submit: self.submit.percentiles(),
             inference: self.inference.percentiles(),

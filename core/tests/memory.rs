@@ -8,13 +8,14 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use framescore::{Fit, Options, PixelFormat, Resize, Rotation, Stream};
+use framescore::{Error, Fit, Options, PixelFormat, Resize, Rotation, Stream};
 use framescore_testkit::workloads::{self, Workload};
 use framescore_testkit::{Picture, RawFrame, models, resident_bytes};
 
 const MIB: i64 = 1 << 20;
 
 thread_local!(static ALLOCATIONS: Cell<u64> = const { Cell::new(0) });
+thread_local!(static BYTES: Cell<usize> = const { Cell::new(0) });
 
 struct Counting;
 
@@ -22,6 +23,7 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        BYTES.set(BYTES.get() + layout.size());
         // SAFETY: the caller's promises are passed on.
         unsafe { System.alloc(layout) }
     }
@@ -42,10 +44,21 @@ fn memory_stays_flat() {
         return the_first_three_workloads_do_not_grow(600);
     }
     the_first_three_workloads_do_not_grow(2000);
+    what_passes_the_budget_is_refused_before_it_is_allocated();
     submit_never_allocates_whatever_the_frame();
     closing_returns_what_opening_took();
     the_reported_figure_is_close_to_resident_memory();
     memory_follows_the_largest_of_many_models();
+}
+
+fn what_passes_the_budget_is_refused_before_it_is_allocated() {
+    let dense = models::options(models::dense(256, [3, 4, 4]), |_| {});
+    for options in [Options::default().thumbnails(1920, 1920).best_frames(100), dense.result_capacity(1000)] {
+        let before = BYTES.get();
+        let refusal = Stream::open(&options.memory_budget(30_000_000)).unwrap_err();
+        assert!(matches!(refusal, Error::MemoryBudget { needed: 1_000_000_000.., .. }), "{refusal}");
+        assert!(BYTES.get() - before < 30_000_000);
+    }
 }
 
 fn submit_never_allocates_whatever_the_frame() {

@@ -2,7 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
@@ -21,6 +21,10 @@ fn run_child(act: &str, environment: &[(&str, &Path)]) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
+fn real_runtime() -> PathBuf {
+    std::env::var_os("ORT_DYLIB_PATH").map(Into::into).or_else(framescore::cached_runtime_path).unwrap()
+}
+
 fn idle_counters() -> Vec<String> {
     let tasks = std::fs::read_dir("/proc/self/task").unwrap().map(|task| task.unwrap().path());
     let statuses = tasks.map(|task| std::fs::read_to_string(task.join("status")).unwrap());
@@ -37,6 +41,25 @@ fn child() {
             "{}",
             Stream::open(&Options::default()).map_or_else(|e| e.to_string(), |_| "opened".into())
         ),
+        Ok(order @ ("ort first" | "ort second")) => {
+            let environment = if order == "ort first" {
+                let environment =
+                    ort::init_from(real_runtime()).unwrap().with_telemetry(false).build().unwrap();
+                println!("{}", Stream::open(&Options::default()).unwrap_err());
+                framescore::use_ort_environment(&environment);
+                environment
+            } else {
+                framescore::ort_environment().unwrap()
+            };
+            let stream = Stream::open(&Options::default()).unwrap();
+            let own = ort::session::Session::builder(&environment)
+                .unwrap()
+                .commit_from_memory(&models::mean(4))
+                .unwrap();
+            stream.submit(&Picture::noise(8, 8, 1).frame()).unwrap();
+            let (quality, runtime) = (stream.next().unwrap().unwrap().quality, &stream.info().model.runtime);
+            println!("own input {}, scored {}, on {runtime}", own.inputs()[0].name(), quality.is_some());
+        }
         Ok("exit") => {
             let streams = [Options::default(), models::options(models::slow(4, 1e10), |_| {})];
             let streams = streams.map(|options| Stream::open(&options).unwrap());
@@ -66,6 +89,13 @@ fn child() {
 #[test]
 fn exiting_in_mid_inference_without_close_does_not_abort() {
     (0..5).for_each(|_| assert!(run_child("exit", &[]).contains("leaving 1 in flight")));
+}
+
+#[test]
+fn a_program_can_use_ort_itself_whichever_starts_first() {
+    let said = ["ort first", "ort second"].map(|order| run_child(order, &[]));
+    assert!(said.iter().all(|said| said.contains("own input x, scored true, on 1.")), "{said:?}");
+    assert!(said[0].contains("use_ort_environment"), "{said:?}");
 }
 
 #[test]
@@ -99,8 +129,6 @@ fn an_apps_own_runtime_is_used_if_new_enough_and_refused_if_not() {
     let said = run_child("open", &as_the_apps);
     assert!(said.contains("is version 1.17.1 but at least 1.24 is needed"), "{said}");
 
-    let real =
-        std::env::var_os("ORT_DYLIB_PATH").map(Into::into).or_else(framescore::cached_runtime_path).unwrap();
-    std::fs::copy(real, library).unwrap();
+    std::fs::copy(real_runtime(), library).unwrap();
     assert!(run_child("open", &as_the_apps).contains("opened"));
 }

@@ -62,6 +62,16 @@ impl Graph {
         self.with(5, tensor.bytes(9, bytemuck::cast_slice::<T, u8>(values)))
     }
 
+    /// A float constant that lies `offset` bytes into the file `location`, beside the model.
+    pub fn external(self, name: &str, shape: &[i64], location: &str, offset: usize) -> Self {
+        let entry = |key, value: &str| Message::default().bytes(1, key).bytes(2, value).0;
+        let length = 4 * shape.iter().product::<i64>();
+        let tensor = Message::default().ints(1, shape).ints(2, &[Type::F32 as i64]).bytes(8, name);
+        let tensor =
+            tensor.bytes(13, entry("location", location)).bytes(13, entry("offset", &offset.to_string()));
+        self.with(5, tensor.bytes(13, entry("length", &length.to_string())).ints(14, &[1]))
+    }
+
     pub fn node(self, op: &str, inputs: &[&str], output: &str, attributes: &[(&str, Attribute)]) -> Self {
         let node = inputs.iter().fold(Message::default(), |node, input| node.bytes(1, input));
         let node = attributes.iter().fold(node.bytes(2, output).bytes(4, op), |node, (name, value)| {

@@ -6,6 +6,7 @@
 mod error;
 mod frame;
 mod info;
+mod listener;
 mod logging;
 mod options;
 mod score;
@@ -18,21 +19,30 @@ use std::time::Duration;
 
 uniffi::setup_scaffolding!();
 
-/// Declares an enum with the same variants as one of the core's, and the conversions both ways.
+/// Declares an enum with the same variants as one of the core's, and the conversions both ways. It stops compiling
+/// when the core gains a variant: the match must be exhaustive, or else as long as the core's list of them `all`.
 macro_rules! mirror {
-    ($name:ident = $core:ident { $first:ident $(, $rest:ident)* }) => {
+    ($name:ident = $core:ident { $($variant:ident),+ } $(, all: $all:ident)?) => {
         #[derive(Clone, Copy, Debug, uniffi::Enum)]
-        pub enum $name { $first $(, $rest)* }
+        pub enum $name { $($variant),+ }
 
         impl From<$name> for framescore::$core {
             fn from(value: $name) -> Self {
-                match value { $name::$first => Self::$first $(, $name::$rest => Self::$rest)* }
+                match value { $($name::$variant => Self::$variant),+ }
             }
         }
 
         impl From<framescore::$core> for $name {
             fn from(value: framescore::$core) -> Self {
-                match value { $(framescore::$core::$rest => Self::$rest,)* _ => Self::$first }
+                #[allow(dead_code)]
+                const MIRRORED: usize = [$($name::$variant),+].len();
+                match value {
+                    $(framescore::$core::$variant => Self::$variant,)+
+                    $(_ => {
+                        const { assert!(MIRRORED == framescore::$core::$all.len(), "a variant is not mirrored") };
+                        unreachable!()
+                    })?
+                }
             }
         }
     };

@@ -4,14 +4,14 @@ use framescore::{Error, Model, Options, Result, Settings, Shutter, Thresholds};
 
 use crate::{duration, mirror, unsigned};
 
-mirror!(NativeAccelerator = Accelerator { Cpu, Xnnpack, Nnapi, CoreMl });
+mirror!(NativeAccelerator = Accelerator { Cpu, Xnnpack, Nnapi, CoreMl }, all: NAMES);
 mirror!(NativeAdmission = Admission { KeepLatest, DropNew });
 mirror!(NativeTimebase = Timebase { Capture, Recording });
-mirror!(NativeLayout = Layout { Nchw, Nhwc });
-mirror!(NativeChannels = Channels { Rgb, Bgr, Gray });
-mirror!(NativeFit = Fit { Stretch, Crop, Letterbox });
-mirror!(NativeResize = Resize { Antialias, Bilinear });
-mirror!(NativePost = Post { None, Softmax, Sigmoid, MinMax, Argmax, Expectation });
+mirror!(NativeLayout = Layout { Nchw, Nhwc }, all: NAMES);
+mirror!(NativeChannels = Channels { Rgb, Bgr, Gray }, all: NAMES);
+mirror!(NativeFit = Fit { Stretch, Crop, Letterbox }, all: NAMES);
+mirror!(NativeResize = Resize { Antialias, Bilinear }, all: NAMES);
+mirror!(NativePost = Post { None, Softmax, Sigmoid, MinMax, Argmax, Expectation }, all: NAMES);
 
 #[derive(uniffi::Enum)]
 pub enum NativeModel {

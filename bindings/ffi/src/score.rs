@@ -4,7 +4,7 @@ use framescore::Score;
 
 use crate::{mirror, nanos};
 
-mirror!(NativeDefect = Defect { Blur, Noise, Compression, Underexposure, Overexposure });
+mirror!(NativeDefect = Defect { Blur, Noise, Compression, Underexposure, Overexposure }, all: ALL);
 
 #[derive(uniffi::Record)]
 pub struct NativeDefects {

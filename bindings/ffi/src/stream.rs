@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use framescore::{DeviceState, Dropped, Event, Frame, Reader, Stream, Submitted};
+use framescore::{Demand, DeviceState, Dropped, Frame, Stream, Submitted};
 
-use crate::error::{NativeFault, Result};
+use crate::error::Result;
 use crate::frame::export_frame_methods;
 use crate::info::{NativeInfo, NativeProvider};
+use crate::listener::NativeReader;
 use crate::options::NativeOptions;
 use crate::score::NativeScore;
 use crate::stats::{NativeStats, NativeThermal};
-use crate::summary::{NativeImage, NativeMoment, NativeSummary};
-use crate::{copy_values, duration, nanos};
+use crate::summary::{NativeImage, NativeSummary};
+use crate::{copy_values, duration, nanos, unsigned};
 
 #[derive(uniffi::Object)]
 pub struct NativeStream(Stream);
@@ -38,8 +39,26 @@ impl NativeStream {
         Ok(Self(Stream::open(&options.checked(model_bytes)?)?))
     }
 
+    pub fn offer(&self, timestamp: i64, width: i32, height: i32) -> Result<()> {
+        let size = (unsigned("the width", width)?, unsigned("the height", height)?);
+        Ok(self.0.offer(duration("the timestamp", timestamp)?, size)?)
+    }
+
+    /// 0 for now, the nanoseconds after which to ask again, or -1 for none.
+    pub fn demand(&self) -> i64 {
+        match self.0.demand() {
+            Demand::Now => 0,
+            Demand::In(wait) => nanos(wait).max(1),
+            _ => -1,
+        }
+    }
+
+    pub fn count_overlap(&self) -> Result<()> {
+        Ok(self.0.count_overlap()?)
+    }
+
     pub fn reader(&self) -> Arc<NativeReader> {
-        Arc::new(NativeReader(self.0.reader()))
+        Arc::new(NativeReader(self.0.topics(), self.0.reader()))
     }
 
     pub fn latest(&self) -> Option<NativeScore> {
@@ -105,36 +124,4 @@ impl NativeStream {
 #[uniffi::export]
 pub fn stream_values(stream: &NativeStream, sequence: i64, out: &mut [u8]) -> Result<bool> {
     Ok(stream.0.with_values(sequence as u64, |values| copy_values(values, out)).transpose()?.is_some())
-}
-
-#[derive(uniffi::Enum)]
-pub enum NativeEvent {
-    Scored { score: NativeScore },
-    Failed { sequence: i64, timestamp: i64, fault: NativeFault },
-    Happened { moment: NativeMoment },
-}
-
-/// Does not keep its stream open.
-#[derive(uniffi::Object)]
-pub struct NativeReader(Reader);
-
-#[uniffi::export]
-impl NativeReader {
-    /// Blocks. Absent once cancelled, or when the stream has closed and everything has been read.
-    pub fn next_event(&self) -> Option<NativeEvent> {
-        std::iter::from_fn(|| self.0.next_event()).find_map(|event| match event {
-            Event::Scored(score) => Some(NativeEvent::Scored { score: score.into() }),
-            Event::Failed(failure) => Some(NativeEvent::Failed {
-                sequence: failure.sequence as i64,
-                timestamp: nanos(failure.timestamp),
-                fault: failure.error.into(),
-            }),
-            Event::Moment(moment) => NativeMoment::new(moment).map(|moment| NativeEvent::Happened { moment }),
-            _ => None,
-        })
-    }
-
-    pub fn cancel(&self) {
-        self.0.cancel();
-    }
 }

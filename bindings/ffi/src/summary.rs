@@ -4,7 +4,7 @@ use framescore::{Image, Interval, Moment, Summary};
 
 use crate::{mirror, nanos};
 
-mirror!(NativeIntervalKind = IntervalKind { Black, Blank, Still, Poor });
+mirror!(NativeIntervalKind = IntervalKind { Black, Blank, Still, Poor }, all: ALL);
 
 #[derive(uniffi::Record)]
 pub struct NativeInterval {
@@ -69,6 +69,13 @@ pub struct NativeQualitySpread {
 }
 
 #[derive(uniffi::Record)]
+pub struct NativeSizeChange {
+    pub start: i64,
+    pub width: i32,
+    pub height: i32,
+}
+
+#[derive(uniffi::Record)]
 pub struct NativeSummary {
     pub frames: i64,
     pub duration: i64,
@@ -80,6 +87,8 @@ pub struct NativeSummary {
     pub overexposure_time: i64,
     pub intervals: Vec<NativeInterval>,
     pub best: Vec<NativeBestFrame>,
+    pub model_version: Option<String>,
+    pub sizes: Vec<NativeSizeChange>,
 }
 
 impl From<Summary> for NativeSummary {
@@ -88,6 +97,11 @@ impl From<Summary> for NativeSummary {
             sequence: frame.sequence as i64,
             timestamp: nanos(frame.timestamp),
             quality: frame.quality,
+        });
+        let sizes = summary.sizes.iter().map(|size| NativeSizeChange {
+            start: nanos(size.start),
+            width: size.width as i32,
+            height: size.height as i32,
         });
         Self {
             frames: summary.frames as i64,
@@ -106,6 +120,8 @@ impl From<Summary> for NativeSummary {
             underexposure_time: nanos(summary.defects.underexposure),
             overexposure_time: nanos(summary.defects.overexposure),
             best: best.collect(),
+            sizes: sizes.collect(),
+            model_version: summary.model_version,
             intervals: summary.intervals.into_iter().map(Into::into).collect(),
         }
     }

@@ -74,7 +74,7 @@ impl ColorSpace {
         let kg = 1.0 - kr - kb;
         let (black, luma, chroma) = match (self.range, depth) {
             (Range::Limited, _) => (16.0, 255.0 / 219.0, 255.0 / 224.0),
-            (Range::Full, Depth::TenHigh) => (0.0, 1020.0 / 1023.0, 1020.0 / 1023.0),
+            (Range::Full, Depth::TenHigh | Depth::TenLow) => (0.0, 1020.0 / 1023.0, 1020.0 / 1023.0),
             (Range::Full, _) => (0.0, 1.0, 1.0),
         };
         let (vr, ub) = (2.0 * (1.0 - kr) * chroma, 2.0 * (1.0 - kb) * chroma);

@@ -31,6 +31,7 @@ pub enum PixelFormat {
 pub(crate) enum Depth {
     Eight,
     TenHigh,
+    TenLow,
     Sixteen,
     Float,
 }

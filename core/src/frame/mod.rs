@@ -206,6 +206,16 @@ impl<'a> Frame<'a> {
         Self { color, ..self }
     }
 
+    /// Says that a [`P010`](PixelFormat::P010) frame has its ten bits in the low end of each sample, as software
+    /// decoders give them in three planes (`yuv420p10le`, `I420_10LE`). Other formats ignore this.
+    #[must_use]
+    pub fn with_low_bits(mut self) -> Self {
+        if self.anatomy.depth == Depth::TenHigh {
+            self.anatomy.depth = Depth::TenLow;
+        }
+        self
+    }
+
     /// When the frame was captured, from any origin. Without it a [`Stream`](crate::Stream) uses the time
     /// since it opened, and a [`Scorer`](crate::Scorer) takes the frame for a still.
     #[must_use]
@@ -219,6 +229,11 @@ impl<'a> Frame<'a> {
         (view.x.len as u32, view.y.len as u32)
     }
 
+    /// Width and height of the cropped, upright picture, whatever the region.
+    pub(crate) fn picture_size(&self) -> (u32, u32) {
+        Self { region: None, ..*self }.upright_size()
+    }
+
     pub(crate) fn view(&self) -> View {
         View::new(self.crop, self.rotation, self.mirror, self.region)
     }
@@ -228,7 +243,7 @@ impl<'a> Frame<'a> {
     }
 }
 
-fn validate_size(width: u32, height: u32) -> Result<()> {
+pub(crate) fn validate_size(width: u32, height: u32) -> Result<()> {
     if [width, height].iter().all(|side| (1..=Frame::MAX_SIDE).contains(side)) {
         return Ok(());
     }

@@ -1,149 +1,96 @@
-//! Loading a model and running it on a slot.
+//! The two kinds of model. Which one runs is decided here, once; nothing else asks.
 
-mod metadata;
-mod network;
-mod pack;
-mod post;
-mod provider;
-mod reference;
-mod resolve;
-pub(crate) mod runtime;
+mod assessor;
+mod info;
+mod judge;
+pub(crate) mod own;
+mod quality;
 mod settings;
-mod source;
-mod tensor;
 
 use std::sync::{Arc, Mutex};
 
-use serde::Serialize;
+#[cfg(test)]
+pub(crate) use assessor::Assessor;
+pub(crate) use assessor::Ready;
+pub use info::{Description, ModelInfo};
+pub(crate) use judge::Judge;
+pub use own::packed_settings;
+pub use settings::{Channels, Layout, Post, Settings};
 
-pub use metadata::packed_settings;
-use network::{Built, Network};
-pub use pack::{Reference, pack};
-use provider::WithFallback;
-pub use provider::{Accelerator, Provider};
-use runtime::{Interrupt, Session};
-pub use settings::{Channels, Fit, Layout, Post, Resize, Settings};
-pub use source::Model;
-pub use tensor::{Element, TensorInfo};
-
-use crate::error::{guard, lock};
+use crate::engine::{Accelerator, Backend, EngineOptions, Model, Provider, with_fallback};
+use crate::error::lock;
 use crate::memory::Ledger;
-use crate::preprocess::{Pixels, Sampling};
-use crate::{Error, Options, Result};
+use crate::{Error, Result};
 
-/// What a model file says about itself.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Description {
-    /// Its `framescore.model_version` metadata, which names the producer of every score. The default model
-    /// always has one.
-    pub version: Option<String>,
-    /// Its inputs.
-    pub inputs: Vec<TensorInfo>,
-    /// Its outputs.
-    pub outputs: Vec<TensorInfo>,
-    /// The settings packed in it.
-    pub packed: Option<Settings>,
-    /// The version of ONNX Runtime that read it.
-    pub runtime: String,
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ModelOptions {
+    pub model: Model,
+    pub settings: Settings,
+    pub engine: EngineOptions,
 }
 
-/// A model as an open scorer or stream runs it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct ModelInfo {
-    /// What its file says.
-    #[serde(flatten)]
-    pub model: Description,
-    /// An own model's settings in force, with defaults filled in.
-    pub settings: Option<Settings>,
-    /// The shape of an own model's values; empty for the default model.
-    pub shape: Vec<usize>,
-    /// Whether a packed reference was run and gave its expected output.
-    pub reference_checked: bool,
-    /// Likely slips in the settings. They are also logged.
-    pub warnings: Vec<String>,
-}
-
-impl ModelInfo {
-    /// How many values each score has.
-    pub fn values_len(&self) -> usize {
-        if self.shape.is_empty() { 0 } else { self.shape.iter().product() }
-    }
-
-    /// The part of a caller's buffer that takes the values.
-    pub(crate) fn room_in<'a>(&self, buffer: &'a mut [f32]) -> Result<&'a mut [f32]> {
-        let (given, needed) = (buffer.len(), self.values_len());
-        buffer.get_mut(..needed).ok_or_else(|| {
-            Error::InvalidArgument(format!(
-                "the buffer holds {given} values but the model gives {needed}; enlarge it"
-            ))
-        })
-    }
-}
-
-/// Reads the model of `options` without running it, so its settings need not be known yet.
-pub fn describe(options: &Options) -> Result<Description> {
-    guard(|| {
-        options.model.checked_len()?;
-        Ok(network::describe(&Session::open(options, Accelerator::Cpu)?)?.0)
-    })
-}
-
-/// Turns a slot's pixels into finite values.
-pub(crate) trait Infer: Send {
-    fn infer(&mut self, pixels: &Pixels, values: &mut [f32]) -> Result<()>;
-}
-
-/// What a model's values stand for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Meaning {
-    /// Quality, then the five defects.
-    Quality,
-    /// The app's business, but for the one that is reported as quality.
-    Own { index: Option<usize> },
-}
-
-pub(crate) struct Loaded {
-    pub network: Box<dyn Infer>,
-    pub sampling: Sampling,
-    pub meaning: Meaning,
-    pub shape: Vec<usize>,
-    pub info: ModelInfo,
+/// What stays usable from any thread while the model is busy or gone.
+#[derive(Clone)]
+pub(crate) struct Running {
     pub provider: Arc<Mutex<Provider>>,
-    pub interrupt: Option<Interrupt>,
+    pub backend: Option<Arc<dyn Backend>>,
 }
 
-pub(crate) fn load(options: &Options, ledger: &mut Ledger) -> Result<Loaded> {
-    if options.model.is_embedded() && options.settings != Settings::default() {
-        return Err(Error::Settings("settings belong to an own model; give one, or leave them out".into()));
+impl Running {
+    pub fn provider(&self) -> Provider {
+        lock(&self.provider).clone()
     }
-    // Loading a model that is plainly too large could be what gets the app killed.
-    ledger.memory.model = options.model.checked_len()?;
-    ledger.memory.within(options.memory_budget)?;
 
-    let interrupt = Interrupt::new(options.runtime_path.as_deref())?;
-    let provider = Arc::new(Mutex::new(Provider::new(options.accelerator)));
-    let built = Network::build(options, options.accelerator, &interrupt).or_else(|cause| {
-        if options.accelerator == Accelerator::Cpu {
-            return Err(cause);
+    pub fn interrupt(&self) {
+        self.backend.iter().for_each(|backend| backend.interrupt());
+    }
+}
+
+impl ModelOptions {
+    pub fn describe(&self) -> Result<Description> {
+        self.model.checked_len()?;
+        Ok(own::describe(&*self.engine.start()?.load(&self.model, Accelerator::Cpu)?)?.0)
+    }
+
+    pub fn load(&self, ledger: &mut Ledger) -> Result<(Ready, Running)> {
+        let Self { model, settings, engine } = self;
+        if model.is_embedded() && *settings != Settings::default() {
+            return Err(Error::Settings(
+                "settings belong to an own model; give one, or leave them out".into(),
+            ));
         }
-        let built = Network::build(options, Accelerator::Cpu, &interrupt)?;
-        lock(&provider).fall_back(&cause);
-        Ok(built)
-    })?;
-    let Built { network, sampling, meaning, shape, info, ledger: used } = built;
-    info.warnings.iter().for_each(|warning| log::warn!("{warning}"));
-    ledger.memory.working = used.memory.working;
-    ledger.memory.buffers += used.memory.buffers;
+        // Loading a model that is plainly too large could be what gets the app killed.
+        ledger.memory.model = model.checked_len()?;
+        ledger.afford(0)?;
 
-    let mut network: Box<dyn Infer> = Box::new(network);
-    if lock(&provider).active != Accelerator::Cpu {
-        let (options, interrupt) = (options.clone(), interrupt.clone());
-        let on_cpu =
-            move || Ok(Box::new(Network::build(&options, Accelerator::Cpu, &interrupt)?.network) as _);
-        network =
-            Box::new(WithFallback { network, on_cpu: Some(Box::new(on_cpu)), provider: provider.clone() });
+        let (backend, provider) = (engine.start()?, Arc::new(Mutex::new(Provider::new(engine.accelerator))));
+        let open = |accelerator| {
+            let (mut graph, mut ledger) = (backend.load(model, accelerator)?, ledger.clone());
+            if accelerator != Accelerator::Cpu {
+                graph = with_fallback(graph, backend.clone(), model.clone(), provider.clone());
+            }
+            let ready = match model.is_embedded() {
+                true => quality::open(graph, &mut ledger)?,
+                false => own::open(graph, model, settings, &mut ledger)?,
+            };
+            Ok::<_, Error>((ready, ledger))
+        };
+        // An accelerator can fail at any time, so a budget must have room for the CPU's session in its place.
+        let may_fall_back = engine.accelerator != Accelerator::Cpu;
+        let on_cpu = if may_fall_back && ledger.budget.is_some() {
+            open(Accelerator::Cpu)?.1.memory.working
+        } else {
+            0
+        };
+        let (ready, used) = match open(engine.accelerator) {
+            Err(cause) if may_fall_back => {
+                open(Accelerator::Cpu).inspect(|_| lock(&provider).fall_back(&cause))?
+            }
+            opened => opened?,
+        };
+        *ledger = used;
+        ledger.memory.working = ledger.memory.working.max(on_cpu);
+        ready.info.warnings.iter().for_each(|warning| log::warn!("{warning}"));
+        Ok((ready, Running { provider, backend: Some(backend) }))
     }
-    Ok(Loaded { network, sampling, meaning, shape, info, provider, interrupt: Some(interrupt) })
 }

@@ -2,42 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result};
-
-/// Declares a setting's choices with the one spelling that JSON, the command line and messages share.
-macro_rules! choices {
-    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $text:literal,)+ }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-        #[non_exhaustive]
-        pub enum $name {
-            $($(#[$variant_doc])* #[serde(rename = $text)] $variant,)+
-        }
-
-        impl $name {
-            /// Every choice as [`FromStr`](std::str::FromStr) spells it.
-            pub const NAMES: &[&str] = &[$($text),+];
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.pad(match self { $(Self::$variant => $text,)+ })
-            }
-        }
-
-        impl std::str::FromStr for $name {
-            type Err = Error;
-
-            fn from_str(text: &str) -> Result<Self> {
-                match text {
-                    $($text => Ok(Self::$variant),)+
-                    _ => Err(Error::InvalidArgument(format!("`{text}` is not one of {}", Self::NAMES.join(", ")))),
-                }
-            }
-        }
-    };
-}
-pub(super) use choices;
+use crate::choices::choices;
+use crate::preprocess::{Fit, Resize};
 
 choices! {
     /// The order of an input tensor's axes.
@@ -58,28 +24,6 @@ choices! {
         Bgr = "bgr",
         /// One channel of luma, with the weights that Pillow and OpenCV use.
         Gray = "gray",
-    }
-}
-
-choices! {
-    /// How a frame of another shape is made to fit the input.
-    Fit {
-        /// Scales each axis on its own.
-        Stretch = "stretch",
-        /// Scales to cover the input and keeps the centre, as torchvision's `Resize` and `CenterCrop` do.
-        Crop = "crop",
-        /// Scales to fit inside the input and pads both sides.
-        Letterbox = "letterbox",
-    }
-}
-
-choices! {
-    /// The scaling filter.
-    Resize {
-        /// Pillow's bilinear filter, which torchvision training uses. Reads the whole frame.
-        Antialias = "antialias",
-        /// OpenCV's `INTER_LINEAR`. Reads two rows for each row of the input, so it is much cheaper.
-        Bilinear = "bilinear",
     }
 }
 

@@ -1,6 +1,6 @@
 //! Finds the black bars of a letterboxed frame, which would otherwise pass for darkness and sharp edges.
 
-use super::THUMBNAIL_SIDE as SIDE;
+use super::kernels::DETAIL_SIDE as SIDE;
 use crate::frame::{Run, View};
 
 /// The brightest that a bar may be after compression.

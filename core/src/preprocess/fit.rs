@@ -1,10 +1,34 @@
 //! Fitting a frame to the input of an app's own model, as its training pipeline did.
 
 use super::resample::{Canvas, Plan, Resampler};
-use super::slot::Pixels;
 use super::taps::{Axis, Filter};
+use super::{Image, Pixels, Sampling};
+use crate::choices::choices;
 use crate::frame::{Depth, Family, Run, View};
-use crate::{Fit, Frame, Resize};
+use crate::memory::Ledger;
+use crate::{Frame, Result};
+
+choices! {
+    /// How a frame of another shape is made to fit the input.
+    Fit {
+        /// Scales each axis on its own.
+        Stretch = "stretch",
+        /// Scales to cover the input and keeps the centre, as torchvision's `Resize` and `CenterCrop` do.
+        Crop = "crop",
+        /// Scales to fit inside the input and pads both sides.
+        Letterbox = "letterbox",
+    }
+}
+
+choices! {
+    /// The scaling filter.
+    Resize {
+        /// Pillow's bilinear filter, which torchvision training uses. Reads the whole frame.
+        Antialias = "antialias",
+        /// OpenCV's `INTER_LINEAR`. Reads two rows for each row of the input, so it is much cheaper.
+        Bilinear = "bilinear",
+    }
+}
 
 /// The weights of Pillow's mode "L" and of OpenCV's `RGB2GRAY`.
 const GRAY: [f32; 3] = [0.299, 0.587, 0.114];
@@ -20,15 +44,45 @@ pub(crate) struct Fitting {
     pub pad: u8,
 }
 
+/// An own model's view: the frame, fitted to its input.
+pub(crate) struct Fitted {
+    fitting: Fitting,
+    resampler: Resampler,
+}
+
+impl Fitted {
+    pub fn new(fitting: Fitting, ledger: &mut Ledger) -> Result<Self> {
+        Ok(Self {
+            fitting,
+            resampler: Resampler::new(fitting.width, fitting.height, fitting.filter(), ledger)?,
+        })
+    }
+}
+
+impl Sampling for Fitted {
+    fn pixels(&self, ledger: &mut Ledger) -> Result<Pixels> {
+        let Fitting { width, height, gray, .. } = self.fitting;
+        Pixels::new(width, height, if gray { 1 } else { 3 }, 0, ledger)
+    }
+
+    fn sample(&mut self, frame: &Frame, pixels: &mut Pixels) {
+        self.fitting.draw(frame, &mut self.resampler, pixels);
+    }
+
+    fn picture(&self, pixels: &Pixels) -> Image {
+        Image::from_fn(pixels.width, pixels.height, |channel, index| pixels.level(channel, index))
+    }
+}
+
 impl Fitting {
-    pub(super) fn filter(&self) -> Filter {
+    fn filter(&self) -> Filter {
         match self.resize {
             Resize::Antialias => Filter::Antialias,
             Resize::Bilinear => Filter::Bilinear,
         }
     }
 
-    pub(super) fn draw(&self, frame: &Frame, resampler: &mut Resampler, pixels: &mut Pixels) {
+    fn draw(&self, frame: &Frame, resampler: &mut Resampler, pixels: &mut Pixels) {
         let plan = self.plan(frame.view());
         let corner = (self.height - plan.y.count) / 2 * self.width + (self.width - plan.x.count) / 2;
         let padded = self.fit == Fit::Letterbox;

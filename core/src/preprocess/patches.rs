@@ -7,8 +7,8 @@ use crate::frame::{Depth, Family, Run, View};
 use crate::memory::Ledger;
 use crate::{Frame, Matrix, Result};
 
-pub(crate) const PATCHES: usize = 16;
-pub(crate) const PATCH_SIDE: usize = 64;
+pub(super) const PATCHES: usize = 16;
+pub(super) const PATCH_SIDE: usize = 64;
 const AREA: usize = PATCH_SIDE * PATCH_SIDE;
 /// BT.709 luma in 256ths. Every format is brought to these weights, so that all give the same patch.
 const LUMA: [u8; 3] = [54, 183, 19];

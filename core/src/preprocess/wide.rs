@@ -23,6 +23,9 @@ pub(super) fn filter_row(
         match frame.anatomy.depth {
             Depth::Eight => add(line, row, step, |[byte]| weight * f32::from(byte)),
             Depth::TenHigh => add(line, row, step, |b| weight / 4.0 * f32::from(u16::from_le_bytes(b) >> 6)),
+            Depth::TenLow => {
+                add(line, row, step, |b| weight / 4.0 * f32::from(u16::from_le_bytes(b) & 0x3FF))
+            }
             Depth::Sixteen => add(line, row, step, |b| weight / 257.0 * f32::from(u16::from_le_bytes(b))),
             Depth::Float => add(line, row, step, |b| {
                 let value = f32::from_le_bytes(b) * 255.0;

@@ -1,37 +1,46 @@
 //! The live way in: one scoring thread behind three slots.
 
-mod clock;
+mod delivery;
+mod door;
 mod intake;
-mod pace;
+mod listener;
 mod results;
+mod shared;
 #[cfg(test)]
 mod tests;
+mod wall;
 mod worker;
 
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU8};
 use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use clock::{Clock, Monotonic};
-use crossbeam_channel::Sender;
-use intake::{Channel, Intake};
-use pace::Pace;
-pub use pace::{BackOff, DeviceState, Thermal};
+pub use delivery::{Event, Topic};
+pub use door::Demand;
+use door::{Door, SIGHTINGS};
+pub use listener::{Listener, Topics};
+pub use results::Reader;
 use results::Results;
-pub use results::{Event, Reader};
-use worker::{LiveTimeline, Worker};
+use shared::{Channel, Phase, Shared};
+use wall::{Monotonic, Wall};
+use worker::Worker;
 
+use crate::clock::Clock;
 use crate::error::lock;
+use crate::frame::validate_size;
 use crate::memory::release_to_system;
-use crate::model::runtime::Interrupt;
+use crate::model::Running;
 use crate::options::validate_fps;
-use crate::scorer::{Facts, Parts, opening};
+use crate::pace::Pace;
+use crate::parts::{Parts, opening};
+use crate::preprocess::Sampler;
 use crate::stats::Counters;
+use crate::ticket::Sighting;
 use crate::{
-    Admission, Dropped, Error, Failure, Frame, Image, Memory, ModelInfo, Options, Provider, Result, Score,
-    Stats, Summary, Timebase,
+    DeviceState, Dropped, Error, Failure, Frame, Image, Memory, ModelInfo, Options, Provider, Result, Score,
+    Stats, Summary,
 };
 
 /// One being filled, one waiting and one being scored.
@@ -49,64 +58,16 @@ pub enum Submitted {
     Dropped(Dropped),
 }
 
-/// A stream only ever moves down this list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Phase {
-    Open,
-    /// New frames are refused, but a `submit` may still be running.
-    Finishing,
-    /// No frame can arrive any more; the waiting one is scored at once.
-    Draining,
-    Closed,
-}
-
-struct Shared {
-    admission: Admission,
-    timebase: Timebase,
-    clock: Arc<dyn Clock>,
-    phase: AtomicU8,
-    sequence: AtomicU64,
-    wake: Sender<()>,
-    pace: Pace,
-    counters: Counters,
-    results: Arc<Results>,
-    live: Mutex<LiveTimeline>,
-}
-
-impl Shared {
-    fn phase(&self) -> Phase {
-        [Phase::Open, Phase::Finishing, Phase::Draining, Phase::Closed][usize::from(self.phase.load(SeqCst))]
-    }
-
-    fn enter(&self, phase: Phase) {
-        self.phase.fetch_max(phase as u8, SeqCst);
-        self.wake();
-    }
-
-    /// Has the scoring thread look again. A message already waiting does as well.
-    fn wake(&self) {
-        _ = self.wake.try_send(());
-    }
-
-    /// The timeline, told of any frames that it has not seen.
-    fn live_now(&self) -> MutexGuard<'_, LiveTimeline> {
-        let mut live = lock(&self.live);
-        live.timeline.note_submitted(self.sequence.load(SeqCst));
-        live
-    }
-
-    fn time_running(&self) -> Duration {
-        self.pace.time_running(self.clock.now())
-    }
-}
-
 /// Scores live frames on its own thread. The capture thread never waits: when scoring falls behind, frames
 /// are dropped and counted. Every method may be called from any thread.
 pub struct Stream {
     shared: Arc<Shared>,
-    intake: Mutex<Option<Intake>>,
+    /// Only threads that bring frames take this, and none does more than arithmetic while it has it.
+    door: Mutex<Door>,
+    sampler: Mutex<Option<Sampler>>,
     worker: Mutex<Option<JoinHandle<Worker>>>,
-    facts: Facts,
+    info: ModelInfo,
+    running: Running,
     memory: Memory,
 }
 
@@ -116,62 +77,89 @@ impl Stream {
         opening(|| Self::start(Parts::open(options)?, options, Arc::new(Monotonic(Instant::now()))))
     }
 
-    fn start(parts: Parts, options: &Options, clock: Arc<dyn Clock>) -> Result<Self> {
-        let Parts { sampler, judge, timeline, facts, mut ledger } = parts;
-        let (free, ready) = (Channel::new(SLOTS), Channel::new(1));
-        for _ in 0..SLOTS {
-            free.give_back(sampler.slot(&mut ledger)?);
-        }
-        let results = Arc::new(Results::new(options.result_capacity, facts.info.values_len(), &mut ledger)?);
-        let memory = ledger.memory.within(options.memory_budget)?;
+    fn start(parts: Parts, options: &Options, wall: Arc<dyn Wall>) -> Result<Self> {
+        let Parts { sampler, judge, timeline, info, running, mut ledger } = parts;
         let (wake, woken) = crossbeam_channel::bounded(1);
+        ledger.charge::<Sighting>(SIGHTINGS)?;
         let shared = Arc::new(Shared {
-            admission: options.admission,
-            timebase: options.timebase,
-            clock,
+            wall,
             phase: AtomicU8::new(Phase::Open as u8),
-            sequence: AtomicU64::new(0),
             wake,
             pace: Pace::default(),
             counters: Counters::default(),
-            results,
-            live: Mutex::new(LiveTimeline { timeline, last: None }),
+            free: Channel::new(SLOTS),
+            ready: Channel::new(1),
+            ready_is_due: AtomicBool::new(false),
+            sightings: Channel::new(SIGHTINGS),
+            results: Arc::new(Results::new(options.result_capacity, info.values_len(), &mut ledger)?),
+            timeline: Mutex::new(timeline),
         });
+        for _ in 0..SLOTS {
+            shared.give_back(sampler.slot(&mut ledger)?);
+        }
         shared.pace.set_max_fps(options.max_fps);
-        let worker =
-            Worker { shared: shared.clone(), judge, free: free.clone(), ready: ready.clone(), wake: woken };
+        let worker = Worker { shared: shared.clone(), judge, wake: woken };
         let worker = std::thread::Builder::new()
             .name("framescore".into())
             .spawn(|| worker.run())
             .map_err(|cause| Error::Runtime(format!("cannot start the scoring thread: {cause}")))?;
         Ok(Self {
             shared,
-            intake: Mutex::new(Some(Intake { sampler, free, ready, admitted_at: None, origin: None })),
+            door: Mutex::new(Door::new(Clock::new(options.timebase, !options.not_live), options.admission)),
+            sampler: Mutex::new(Some(sampler)),
             worker: Mutex::new(Some(worker)),
-            facts,
-            memory,
+            info,
+            running,
+            memory: ledger.memory,
         })
     }
 
     /// Reads what the model needs of `frame` and returns, without waiting or allocating. The caller may then
     /// release the frame's buffers. Fails once the stream is closed.
     pub fn submit(&self, frame: &Frame) -> Result<Submitted> {
-        let intake = match self.intake.try_lock() {
-            Ok(intake) => Some(intake),
+        let mut sampler = match self.sampler.try_lock() {
+            Ok(sampler) => Some(sampler),
             Err(TryLockError::Poisoned(poisoned)) => Some(poisoned.into_inner()),
             Err(TryLockError::WouldBlock) => None,
         };
-        if self.shared.phase() != Phase::Open {
-            return Err(Error::Closed);
-        }
-        let sequence = self.shared.sequence.fetch_add(1, SeqCst);
-        match intake {
-            Some(mut intake) => intake.as_mut().ok_or(Error::Closed)?.submit(frame, sequence, &self.shared),
-            None => {
-                self.shared.counters.dropped(Dropped::Overlap);
-                Ok(Submitted::Dropped(Dropped::Overlap))
-            }
-        }
+        let admitted =
+            self.door()?.admit(frame.timestamp, frame.picture_size(), sampler.is_none(), &self.shared);
+        let admitted = match admitted {
+            Ok(admitted) => admitted,
+            Err(cause) => return Ok(Submitted::Dropped(cause)),
+        };
+        let (sequence, sampler) =
+            (admitted.sighting.sequence, sampler.as_mut().and_then(|held| held.as_mut()));
+        intake::take_in(frame, admitted, sampler.ok_or(Error::Closed)?, &self.shared)?;
+        Ok(Submitted::Accepted { sequence })
+    }
+
+    /// Tells of a frame whose pixels would cost something to fetch, such as a texture's. Offer every frame, in
+    /// order, with the size of its cropped, upright picture, and then ask [`demand`](Self::demand).
+    ///
+    /// A later [`submit`](Self::submit) with the same timestamp is taken for this frame, if it was demanded or
+    /// is still the newest. Otherwise it counts as dropped under the rate cap.
+    pub fn offer(&self, timestamp: Duration, (width, height): (u32, u32)) -> Result<()> {
+        validate_size(width, height)?;
+        self.door()?.offer(timestamp, (width, height), &self.shared);
+        Ok(())
+    }
+
+    /// Whether to fetch the pixels of the frame last offered. Ask only when free to fetch them: the answer
+    /// [`Now`](Demand::Now) takes a turn under the rate cap.
+    pub fn demand(&self) -> Demand {
+        self.door().map_or(Demand::None, |mut door| door.demand(&self.shared))
+    }
+
+    /// Counts a frame that the caller dropped because another of its threads was submitting.
+    pub fn count_overlap(&self) -> Result<()> {
+        self.door()?.count_overlap(&self.shared);
+        Ok(())
+    }
+
+    fn door(&self) -> Result<MutexGuard<'_, Door>> {
+        let door = lock(&self.door);
+        if self.shared.phase() == Phase::Open { Ok(door) } else { Err(Error::Closed) }
     }
 
     /// Blocks until a frame's result is ready. `None` when the stream has closed and every result has been
@@ -182,7 +170,7 @@ impl Stream {
 
     /// Like [`next`](Self::next), with the values written to the start of a buffer that the caller reuses.
     pub fn next_into(&self, values: &mut [f32]) -> Result<Option<Result<Score, Failure>>> {
-        Ok(self.shared.results.next_into(&AtomicBool::new(false), self.facts.info.room_in(values)?))
+        Ok(self.shared.results.next_into(self.info.room_in(values)?))
     }
 
     /// The oldest unread result, if there is one now.
@@ -193,6 +181,11 @@ impl Stream {
     /// A handle for pulling results on another thread.
     pub fn reader(&self) -> Reader {
         Reader { results: self.shared.results.clone(), cancelled: Arc::default() }
+    }
+
+    /// A handle for listening to each kind of event apart, with any number of listeners.
+    pub fn topics(&self) -> Topics {
+        Topics(self.shared.results.delivery.clone())
     }
 
     /// The newest score, whether or not it was read; without its values if they are [dense](Score::DENSE_ABOVE).
@@ -219,14 +212,14 @@ impl Stream {
     }
 
     /// Refuses frames and stops the timeline's clock until [`resume`](Self::resume). A frame that is
-    /// already waiting is still scored.
+    /// already waiting, or was offered before, is still scored.
     pub fn pause(&self) {
-        self.change_pace(|pace| pace.pause(self.shared.clock.now()));
+        self.change_pace(|pace| pace.pause(self.shared.wall.now()));
     }
 
     /// Ends a pause.
     pub fn resume(&self) {
-        self.change_pace(|pace| pace.resume(self.shared.clock.now()));
+        self.change_pace(|pace| pace.resume(self.shared.wall.now()));
     }
 
     fn change_pace(&self, change: impl FnOnce(&Pace)) {
@@ -236,33 +229,33 @@ impl Stream {
 
     /// Arms the shutter again after it has fired.
     pub fn reset_shutter(&self) {
-        lock(&self.shared.live).timeline.reset_shutter();
+        self.shared.timeline().reset_shutter();
     }
 
     /// The recording so far, with the last score holding until now.
     pub fn summary(&self) -> Summary {
-        let live = self.shared.live_now();
-        live.timeline.summary(live.time_at(self.shared.time_running()))
+        self.shared.timeline().summary(Some(self.shared.time_running()))
     }
 
     /// The picture of a best frame, if [`Options::thumbnails`] asked for them.
     pub fn thumbnail(&self, sequence: u64) -> Option<Image> {
-        lock(&self.shared.live).timeline.thumbnail(sequence)
+        self.shared.timeline().thumbnail(sequence)
     }
 
     /// The counts so far.
     pub fn stats(&self) -> Stats {
-        self.shared.counters.snapshot(self.shared.pace.back_off())
+        let overwritten = self.shared.results.delivery.overwritten.load(SeqCst);
+        self.shared.counters.snapshot(self.shared.pace.back_off(), overwritten)
     }
 
     /// The model and the settings in use.
     pub fn info(&self) -> &ModelInfo {
-        &self.facts.info
+        &self.info
     }
 
     /// Where the model runs.
     pub fn provider(&self) -> Provider {
-        lock(&self.facts.provider).clone()
+        self.running.provider()
     }
 
     /// What this stream holds while it is open.
@@ -292,26 +285,29 @@ impl Stream {
         shared.enter(phase);
         // Before the lock, so that a close also cuts short a finish on another thread.
         if phase == Phase::Closed {
-            self.facts.interrupt.iter().for_each(Interrupt::raise);
+            self.running.interrupt();
         }
         // Held to the end, so that a second caller returns only when the stream really is closed.
         let mut worker = lock(&self.worker);
         let Some(thread) = worker.take() else { return };
-        let intake = lock(&self.intake).take();
+        let sampler = lock(&self.sampler).take();
+        lock(&self.door).close(shared);
         shared.enter(Phase::Draining);
         let stopped = thread.join();
         shared.enter(Phase::Closed);
-        if intake.as_ref().and_then(|intake| intake.ready.take()).is_some() {
+        if shared.ready.take().is_some() {
             shared.counters.dropped(Dropped::Closed);
         }
-        drop((intake, stopped));
+        drop((sampler, stopped));
+        while shared.free.take().is_some() {}
 
-        let mut live = shared.live_now();
-        let end = timestamp.unwrap_or(live.time_at(running));
-        live.timeline.end(end);
-        shared.results.announce(&mut live.timeline);
+        let known = timestamp.map(|timestamp| lock(&self.door).clock.end_at(timestamp));
+        let mut timeline = shared.timeline();
+        let end = known.unwrap_or(timeline.last_position(Some(running)));
+        timeline.end(end);
+        shared.announce(&mut timeline);
         shared.results.close();
-        drop(live);
+        drop(timeline);
         release_to_system();
     }
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::seconds;
+use super::seconds::seconds;
 use super::sketch::Sketch;
 use crate::Score;
 
@@ -29,6 +29,8 @@ const RETAKE_PENALTY: f32 = 0.2;
 /// A frame of good quality is forgiven a defect that is not severe: flat, boxy screens can look compressed.
 const GOOD: f32 = 0.6;
 const SEVERE: f32 = 0.75;
+/// A newcomer is compared, pan by pan, with only this many of the frames that look most like it.
+const NEAREST: usize = 16;
 
 /// One of the best frames.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -48,6 +50,7 @@ pub struct BestFrame {
 struct Contender {
     frame: BestFrame,
     sketch: Sketch,
+    contrast: f32,
     merit: f32,
     /// Poor, plainly damaged or in transition, so only worth naming if the recording has nothing better.
     degraded: bool,
@@ -62,12 +65,13 @@ impl Contender {
 
     fn rank(&self, other: &Self) -> Ordering {
         let worth = |contender: &Self| contender.merit - if contender.retake { RETAKE_PENALTY } else { 0.0 };
-        self.degraded.cmp(&other.degraded).then(worth(other).total_cmp(&worth(self)))
+        let by_worth = self.degraded.cmp(&other.degraded).then(worth(other).total_cmp(&worth(self)));
+        by_worth.then(self.frame.sequence.cmp(&other.frame.sequence))
     }
 
     /// The distance below which two frames look alike. Pale screens differ by few levels.
     fn likeness(&self, other: &Self) -> f32 {
-        (0.3 * self.sketch.contrast().min(other.sketch.contrast())).max(1.0)
+        (0.3 * self.contrast.min(other.contrast)).max(1.0)
     }
 
     fn duplicates(&self, other: &Self) -> bool {
@@ -152,8 +156,7 @@ impl Best {
     }
 
     /// `empty` frames are black or blank.
-    pub fn push(&mut self, score: &Score, sketch: &Sketch, empty: bool) {
-        let now = score.timestamp;
+    pub fn push(&mut self, score: &Score, sketch: &Sketch, empty: bool, now: Duration) {
         let step = self.hold.as_ref().map(|hold| (hold.first.distance(sketch), hold.leeway));
         if let Some((step, _)) = step.filter(|(step, leeway)| step > leeway) {
             self.end_hold(step, now);
@@ -186,6 +189,7 @@ impl Best {
         Some(Contender {
             frame: BestFrame { sequence: score.sequence, timestamp: score.timestamp, quality },
             sketch: sketch.clone(),
+            contrast: sketch.contrast(),
             merit: quality,
             degraded: damaged || quality < self.poor_quality,
             retake: false,
@@ -237,14 +241,28 @@ impl Best {
             return;
         }
         self.shortlist.retain(|old| !new.duplicates(old));
-        for old in &mut self.shortlist {
-            if new.same_scene(old) {
+        let mut nearest = [(f32::MAX, usize::MAX); NEAREST];
+        for (index, old) in self.shortlist.iter().enumerate() {
+            let distance = new.sketch.distance(&old.sketch);
+            if distance < nearest[NEAREST - 1].0 {
+                nearest[NEAREST - 1] = (distance, index);
+                nearest.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+            }
+        }
+        for (_, index) in nearest {
+            if let Some(old) = self.shortlist.get_mut(index).filter(|old| new.same_scene(old)) {
                 if new.beats(old) { old.retake = true } else { new.retake = true }
             }
         }
         self.shortlist.push(new);
-        // Unstable, since that sort does not allocate.
-        self.shortlist.sort_unstable_by(|a, b| a.rank(b).then(a.frame.sequence.cmp(&b.frame.sequence)));
+        // By insertion, since few are out of place and each is large to move.
+        for last in 1..self.shortlist.len() {
+            let list = &mut self.shortlist[..=last];
+            if list[last].rank(&list[last - 1]).is_lt() {
+                let at = list[..last].partition_point(|other| other.rank(&list[last]).is_lt());
+                list[at..].rotate_right(1);
+            }
+        }
         self.shortlist.truncate(self.wanted + SPARE - 2);
     }
 

@@ -2,39 +2,13 @@
 
 use std::time::Duration;
 
-use serde::Serialize;
-
-use super::{Moment, Moments, seconds};
+use super::moment::{Interval, IntervalKind, Moment};
+use crate::recent::Recent;
 
 /// Past this many intervals, the closest two of a kind are merged.
 const MOST_INTERVALS: usize = 256;
 /// An interval survives a break shorter than this, so that one odd frame does not split it.
 const BRIDGED: Duration = Duration::from_millis(200);
-
-/// What is the matter during an interval. A stretch is reported as the first of black, blank and still
-/// that applies; poor can go with still.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum IntervalKind {
-    /// Black, even if system bars show at the edges.
-    Black,
-    /// One flat colour other than black.
-    Blank,
-    /// Nothing moves, or no frames arrive.
-    Still,
-    /// Quality is below [`Thresholds::poor_quality`].
-    Poor,
-}
-
-impl IntervalKind {
-    pub(super) const ALL: [Self; 4] = [Self::Black, Self::Blank, Self::Still, Self::Poor];
-
-    /// The name in lower case, as in JSON.
-    pub fn name(self) -> &'static str {
-        ["black", "blank", "still", "poor"][self as usize]
-    }
-}
 
 /// When a stretch counts as an interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,28 +30,6 @@ impl Default for Thresholds {
             min_still: Duration::from_secs(1),
         }
     }
-}
-
-/// A stretch of the recording.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Interval {
-    /// What is the matter.
-    pub kind: IntervalKind,
-    /// When it began.
-    #[serde(rename = "start_s", serialize_with = "seconds")]
-    pub start: Duration,
-    /// When it ended.
-    #[serde(rename = "end_s", serialize_with = "seconds")]
-    pub end: Duration,
-    /// How many stretches it stands for: 1, unless the summary passed 256 intervals and merged some.
-    pub parts: u32,
-    /// The time that those stretches cover, without the gaps between them.
-    #[serde(rename = "covered_s", serialize_with = "seconds")]
-    pub covered: Duration,
-    /// The longest of those stretches.
-    #[serde(rename = "longest_s", serialize_with = "seconds")]
-    pub longest: Duration,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -124,27 +76,31 @@ impl Intervals {
         }
     }
 
+    /// Nothing is known from `now` on. Whatever holds again soon enough was never broken.
+    pub fn suspend(&mut self, now: Duration) {
+        for track in self.tracks.iter_mut().filter(|track| track.since.is_some()) {
+            track.broken.get_or_insert(now);
+        }
+    }
+
+    fn shortest(&self, kind: IntervalKind) -> Duration {
+        if kind == IntervalKind::Still { self.thresholds.min_still } else { self.thresholds.min_duration }
+    }
+
     /// Raises the events that are due by `now`, and returns when the next one will be.
-    pub fn advance(&mut self, now: Duration, moments: &mut Moments) -> Option<Duration> {
-        let due = |intervals: &Self, kind: IntervalKind| {
-            let Thresholds { min_duration, min_still, .. } = intervals.thresholds;
-            match intervals.tracks[kind as usize] {
-                Track { broken: Some(at), .. } => Some(at.saturating_add(BRIDGED)),
-                _ if kind == IntervalKind::Still && intervals.unseen => None,
-                Track { since: Some(at), announced: false, .. } => {
-                    Some(at.saturating_add(if kind == IntervalKind::Still {
-                        min_still
-                    } else {
-                        min_duration
-                    }))
-                }
-                _ => None,
+    pub fn advance(&mut self, now: Duration, moments: &mut Recent<Moment>) -> Option<Duration> {
+        let due = |intervals: &Self, kind: IntervalKind| match intervals.tracks[kind as usize] {
+            Track { broken: Some(at), .. } => Some(at.saturating_add(BRIDGED)),
+            _ if kind == IntervalKind::Still && intervals.unseen => None,
+            Track { since: Some(at), announced: false, .. } => {
+                Some(at.saturating_add(intervals.shortest(kind)))
             }
+            _ => None,
         };
         for kind in IntervalKind::ALL {
             match self.tracks[kind as usize] {
                 _ if due(self, kind).is_none_or(|due| due > now) => {}
-                Track { since: Some(start), announced: false, .. } => {
+                Track { since: Some(start), announced: false, broken: None } => {
                     self.tracks[kind as usize].announced = true;
                     moments.push(Moment::IntervalStarted { kind, start });
                 }
@@ -155,15 +111,20 @@ impl Intervals {
     }
 
     /// Ends the interval of this kind at once, if there is one.
-    pub fn end(&mut self, kind: IntervalKind, now: Duration, moments: &mut Moments) {
+    pub fn end(&mut self, kind: IntervalKind, now: Duration, moments: &mut Recent<Moment>) {
         let Track { since: Some(start), broken, announced: true } =
             std::mem::take(&mut self.tracks[kind as usize])
         else {
             return;
         };
-        let end = broken.unwrap_or(now).max(start);
+        // One that real time announced, and that the timestamps then cut short, ends as it was announced.
+        let (stamped, announced) = (broken.unwrap_or(now), start.saturating_add(self.shortest(kind)));
+        let end = stamped.max(announced);
         let interval = Interval { kind, start, end, parts: 1, covered: end - start, longest: end - start };
         moments.push(Moment::IntervalEnded(interval));
+        if stamped < announced {
+            return;
+        }
         self.ended.insert(self.ended.partition_point(|other| other.start <= start), interval);
         if self.ended.len() > MOST_INTERVALS {
             self.merge_closest();

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use super::moment::Moment;
 use super::sketch::Sketch;
-use super::{Moment, Moments};
 use crate::Score;
+use crate::recent::Recent;
 
 /// Fires once, when the picture has stayed sharp and steady for a while, and again only after a reset.
 /// To watch one part of the picture, give the frames a [`Region`](crate::Region).
@@ -55,7 +56,7 @@ impl Trigger {
         self.steady = None;
     }
 
-    pub fn push(&mut self, score: &Score, sketch: &Sketch) {
+    pub fn push(&mut self, score: &Score, sketch: &Sketch, now: Duration) {
         let Shutter { min_quality, max_blur, max_motion, .. } = self.shutter;
         let sharp = !score.flags.blank
             && score.quality.is_none_or(|quality| quality >= min_quality)
@@ -66,12 +67,12 @@ impl Trigger {
             Some(steady) if steady.first.distance(sketch) <= max_motion * 255.0 => {
                 Some(Steady { frame, ..steady })
             }
-            _ => Some(Steady { since: score.timestamp, first: sketch.clone(), frame }),
+            _ => Some(Steady { since: now, first: sketch.clone(), frame }),
         };
     }
 
     /// Fires if that is due by `now`, and otherwise returns when it will be.
-    pub fn advance(&mut self, now: Duration, moments: &mut Moments) -> Option<Duration> {
+    pub fn advance(&mut self, now: Duration, moments: &mut Recent<Moment>) -> Option<Duration> {
         let Steady { since, frame: (sequence, timestamp), .. } = *self.steady.as_ref()?;
         let due = since.saturating_add(self.shutter.hold);
         if due > now {

@@ -4,13 +4,12 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::seconds;
+use super::quantiles::Quantiles;
+use super::seconds::seconds;
 use crate::{Defects, Score};
 
-const BINS: usize = 200;
-
-/// Quality over a recording, weighted by how long each frame stayed. Percentiles are to within 0.005 and
-/// cover 0 to 1; an own model's values outside that count as the nearest end.
+/// Quality over a recording, weighted by how long each frame stayed. Percentiles hold on any scale, to
+/// within a hundredth of the time.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct QualitySpread {
@@ -50,22 +49,14 @@ pub(super) struct Tally {
     pub frames: u64,
     pub duration: Duration,
     defects: [Duration; 5],
-    bins: [f64; BINS],
-    weighted_sum: f64,
+    quantiles: Quantiles,
     extremes: Option<(f32, f32)>,
 }
 
 impl Tally {
     pub fn new() -> Self {
         let zero = Duration::ZERO;
-        Self {
-            frames: 0,
-            duration: zero,
-            defects: [zero; 5],
-            bins: [0.0; BINS],
-            weighted_sum: 0.0,
-            extremes: None,
-        }
+        Self { frames: 0, duration: zero, defects: [zero; 5], quantiles: Quantiles::new(), extremes: None }
     }
 
     pub fn add(&mut self, score: &Score, empty: bool, held: Duration) {
@@ -79,26 +70,22 @@ impl Tally {
         }
         if let Some(quality) = score.quality {
             // The trace of weight makes stills, which take no time, count equally.
-            let weight = held.as_secs_f64() + 1e-9;
-            self.bins[((quality * BINS as f32) as usize).min(BINS - 1)] += weight;
-            self.weighted_sum += f64::from(quality) * weight;
+            self.quantiles.add(quality, held.as_secs_f64() + 1e-9);
             let (min, max) = self.extremes.unwrap_or((quality, quality));
             self.extremes = Some((min.min(quality), max.max(quality)));
         }
     }
 
     pub fn quality(&self) -> Option<QualitySpread> {
-        let ((min, max), total) = (self.extremes?, self.bins.iter().sum::<f64>());
-        let at = |share: f64| {
-            let mut seen = 0.0;
-            let bin = self.bins.iter().position(|weight| {
-                seen += weight;
-                seen >= total * share
-            });
-            ((bin.unwrap_or(BINS - 1) as f32 + 0.5) / BINS as f32).clamp(min, max)
-        };
-        let mean = (self.weighted_sum / total) as f32;
-        Some(QualitySpread { min, p10: at(0.1), p50: at(0.5), p90: at(0.9), max, mean })
+        let ((min, max), at) = (self.extremes?, |share| self.quantiles.at(share));
+        Some(QualitySpread {
+            min,
+            p10: at(0.1)?,
+            p50: at(0.5)?,
+            p90: at(0.9)?,
+            max,
+            mean: self.quantiles.mean(),
+        })
     }
 
     pub fn defects(&self) -> DefectTimes {

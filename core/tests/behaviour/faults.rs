@@ -62,8 +62,8 @@ fn a_missing_or_contradictory_setting_is_named() {
     };
     let fixed = || models::channel_means(4);
     let shaped = |shape: &[i64]| models::identity(Type::F32, shape);
-    refused(fixed(), |s| s.mean = None, &["`mean` (--mean)"]);
-    refused(fixed(), |s| s.std = None, &["`std` (--std)"]);
+    refused(fixed(), |s| s.mean = None, &["needs `mean` as"]);
+    refused(fixed(), |s| s.std = None, &["needs `std` as"]);
     refused(fixed(), |s| s.std = Some([1.0, 0.0, 1.0]), &["`std` above 0"]);
     refused(fixed(), |s| s.input_size = Some((8, 4)), &["`input_size` 8x4 contradicts"]);
     refused(fixed(), |s| s.layout = Some(Layout::Nhwc), &["`layout` nhwc contradicts"]);
@@ -72,9 +72,9 @@ fn a_missing_or_contradictory_setting_is_named() {
     refused(fixed(), |s| s.output = Some("z".into()), &["`z`", "`y`"]);
     refused(fixed(), |s| s.pad = Some(114), &["letterbox"]);
     refused(fixed(), |s| s.crop_fraction = Some(0.875), &["`fit` crop"]);
-    refused(shaped(&[1, 3, -1, -1]), |_| {}, &["--input-size"]);
+    refused(shaped(&[1, 3, -1, -1]), |_| {}, &["set `input_size`"]);
     refused(shaped(&[1, 3, -1, -1]), |s| s.input_size = Some((100_000, 4)), &["4096"]);
-    refused(shaped(&[1, 3, 4, 3]), |_| {}, &["--layout"]);
+    refused(shaped(&[1, 3, 4, 3]), |_| {}, &["set `layout`"]);
     refused(shaped(&[1, 1, 4, 4]), |s| *s = Settings::imagenet(), &["grey"]);
     refused(
         models::identity(Type::U8, &[1, 3, 4, 4]),
@@ -86,7 +86,7 @@ fn a_missing_or_contradictory_setting_is_named() {
         .node("Neg", &["mean"], "y", &[])
         .output("mean", Type::F32)
         .output("y", Type::F32);
-    refused(two.model(), |_| {}, &["--output", "`mean`", "`y`"]);
+    refused(two.model(), |_| {}, &["set `output`", "`mean`", "`y`"]);
     assert_refused(&Options::default().settings(Settings::imagenet()), &["own model"]);
     assert_refused(&Options::default().max_fps(0.0), &["rate cap"]);
 }

@@ -96,3 +96,22 @@ fn a_reference_catches_wrong_settings_when_packing_and_a_changed_file_on_load() 
         );
     }
 }
+
+#[test]
+fn external_weights_come_along_so_that_a_packed_model_loads_anywhere() {
+    let folder = tempfile::tempdir().unwrap();
+    let graph = models::with_mean(4).external("weights", &[2], "m.data", 4).node(
+        "Mul",
+        &["mean", "weights"],
+        "y",
+        &[],
+    );
+    std::fs::write(folder.path().join("m.onnx"), graph.output("y", Type::F32).model()).unwrap();
+    std::fs::write(folder.path().join("m.data"), [9.0_f32, 2.0, 3.0, 9.0].map(f32::to_le_bytes).concat())
+        .unwrap();
+    let options = Options::default().model(Model::from_path(folder.path().join("m.onnx")));
+    let packed = pack(&options.settings(models::unit_settings()), None).unwrap().0;
+    drop(folder);
+    let white = Picture::flat(4, 4, [255; 3]);
+    assert_eq!(Scorer::open(&of(&packed)).unwrap().score(&white.frame()).unwrap().values, [2.0, 3.0]);
+}

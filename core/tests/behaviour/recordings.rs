@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use framescore::{IntervalKind, Moment, Options, Scorer, Summary};
+use framescore_testkit::onnx::Type;
 use framescore_testkit::{Picture, models};
 
 fn ms(millis: u64) -> Duration {
@@ -98,15 +99,85 @@ fn past_256_intervals_they_merge_and_none_is_lost() {
     assert!(summary.intervals.iter().all(|interval| interval.longest == ms(500) && interval.parts <= 4));
 }
 
+/// Shows `picture` at each timestamp, and ends at the last.
+fn show(scorer: &mut Scorer, picture: &Picture, timestamps: &[u64]) -> Summary {
+    let (end, timestamps) = timestamps.split_last().unwrap();
+    for &millis in timestamps {
+        assert_eq!(scorer.score(&picture.frame().with_timestamp(ms(millis))).unwrap().timestamp, ms(millis));
+    }
+    scorer.end_at(ms(*end));
+    scorer.summary()
+}
+
 #[test]
-fn time_that_runs_backwards_starts_afresh() {
-    let (mut scorer, black) = (brightness(), grey(0));
-    for millis in [5000, 5600, 100, 700] {
-        scorer.score(&black.frame().with_timestamp(ms(millis))).unwrap();
+fn when_timestamps_start_again_the_timeline_goes_on() {
+    let summary = show(&mut brightness(), &grey(0), &[10_000, 10_100, 10_200, 0, 100, 200, 300]);
+    assert_eq!(
+        (stretches(&summary), summary.duration),
+        (vec![(IntervalKind::Black, 10_000, 10_600)], ms(600))
+    );
+}
+
+#[test]
+fn swapped_timestamps_do_not_split_an_interval() {
+    let mut timestamps: Vec<_> = (0..=120).map(|frame| 25 * frame).collect();
+    timestamps.chunks_exact_mut(10).for_each(|ten| ten.swap(4, 5));
+    let summary = show(&mut brightness(), &grey(0), &timestamps);
+    assert_eq!((stretches(&summary), summary.duration), (vec![(IntervalKind::Black, 0, 3000)], ms(3000)));
+}
+
+#[test]
+fn a_stray_timestamp_adds_no_time_but_a_real_gap_does() {
+    let duration = |timestamps: &[u64]| show(&mut brightness(), &grey(200), timestamps).duration;
+    for (place, stray) in [(0, 0), (1, 0), (2, 0), (3, 0), (2, 90_000_000)] {
+        let mut timestamps = [0, 100, 200, 300, 400].map(|time| 5_000_000 + time);
+        timestamps[place] = stray;
+        assert_eq!(duration(&timestamps), ms(400), "{timestamps:?}");
+    }
+    let (black, bright) = (grey(0), grey(200));
+    let summary = record(&mut brightness(), [(&bright, 100), (&black, 7_200_000), (&bright, 100)]);
+    assert_eq!(stretches(&summary), [(IntervalKind::Black, 100, 7_200_100)]);
+}
+
+#[test]
+fn failed_frames_hold_no_score_and_one_does_not_split_an_interval() {
+    let with_failures = |fails: fn(u64) -> bool| {
+        let mut scorer = Scorer::open(&models::options(models::nan_when_bright(), |_| {})).unwrap();
+        for frame in 0..99 {
+            let picture = grey(if fails(frame) { 255 } else { 0 });
+            assert_eq!(scorer.score(&picture.frame().with_timestamp(ms(100 * frame))).is_err(), fails(frame));
+        }
+        scorer.end_at(ms(9900));
+        (stretches(&scorer.summary()), scorer.summary().duration)
+    };
+    assert_eq!(with_failures(|frame| frame > 0), (vec![], ms(100)));
+    assert_eq!(with_failures(|frame| frame % 3 == 1), (vec![(IntervalKind::Black, 0, 9900)], ms(6600)));
+}
+
+#[test]
+fn a_model_that_answers_from_0_to_100_has_true_percentiles() {
+    let percent = models::with_mean(28).constant("hundred", Type::F32, &[], &[100.0_f32]);
+    let model = percent.node("Mul", &["mean", "hundred"], "y", &[]).output("y", Type::F32).model();
+    let pictures: Vec<_> = (1..=255).map(grey).collect();
+    let mut scorer = Scorer::open(&models::options(model, |_| {})).unwrap();
+    let quality = record(&mut scorer, pictures.iter().map(|picture| (picture, 40))).quality.unwrap();
+    crate::assert_close(&[quality.p10, quality.p50, quality.p90], &[10.0, 50.0, 90.0], 0.5);
+}
+
+#[test]
+fn the_summary_names_the_model_and_keeps_the_lowest_of_any_number_of_sizes() {
+    let mut scorer = Scorer::open(&Options::default()).unwrap();
+    for frame in 0..600 {
+        let picture = Picture::flat(8, if frame == 5 { 2 } else { 8 + frame % 2 }, [9; 3]);
+        scorer.score(&picture.frame().with_timestamp(ms(frame as u64))).unwrap();
     }
     let summary = scorer.summary();
-    assert_eq!(stretches(&summary), [(IntervalKind::Black, 100, 700), (IntervalKind::Black, 5000, 5600)]);
-    assert_eq!(summary.duration, ms(1200));
+    assert!(summary.model_version.is_some() && summary.model_version == scorer.info().model.version);
+    let lowest = summary.sizes.iter().min_by_key(|size| size.height).unwrap();
+    assert_eq!(
+        (summary.sizes.len(), summary.sizes[0].start, lowest.start, lowest.height),
+        (256, ms(0), ms(5), 2)
+    );
 }
 
 #[test]

@@ -1,0 +1,47 @@
+//! The pieces that a scorer runs in turn, and that a stream spreads over two threads.
+
+use crate::error::guard;
+use crate::memory::{Ledger, release_to_system};
+use crate::model::{Judge, Ready, Running};
+use crate::preprocess::Sampler;
+use crate::timeline::Timeline;
+use crate::{ModelInfo, Options, Result};
+
+pub(crate) struct Parts {
+    pub sampler: Sampler,
+    pub judge: Judge,
+    pub timeline: Timeline,
+    pub info: ModelInfo,
+    pub running: Running,
+    pub ledger: Ledger,
+}
+
+impl Parts {
+    pub fn open(options: &Options) -> Result<Self> {
+        options.validate()?;
+        let mut ledger = Ledger { budget: options.memory_budget, ..Ledger::default() };
+        // They are taken last, but can dwarf all the rest.
+        ledger.afford(options.timeline.thumbnail_bytes())?;
+        let (model, running) = options.model.load(&mut ledger)?;
+        Self::around(model, running, options, ledger)
+    }
+
+    pub fn around(model: Ready, running: Running, options: &Options, mut ledger: Ledger) -> Result<Self> {
+        let Ready { sampling, assessor, info } = model;
+        Ok(Self {
+            judge: Judge::new(assessor, sampling.pixels(&mut ledger)?, info.values_len(), &mut ledger)?,
+            sampler: Sampler::new(sampling, options.timeline.thumbnails, &mut ledger)?,
+            timeline: Timeline::new(&options.timeline, info.model.version.clone(), &mut ledger)?,
+            info,
+            running,
+            ledger,
+        })
+    }
+}
+
+/// Runs `open`, then returns what loading left behind, which is everything if it failed.
+pub(crate) fn opening<T>(open: impl FnOnce() -> Result<T>) -> Result<T> {
+    let opened = guard(open);
+    release_to_system();
+    opened
+}

@@ -1,0 +1,182 @@
+//! How each score moves the intervals, the tally, the best frames and the shutter on.
+
+use std::time::Duration;
+
+use super::best::Best;
+use super::intervals::{Intervals, Thresholds};
+use super::moment::{IntervalKind, Moment};
+use super::shutter::{Shutter, Trigger};
+use super::sketch::Sketch;
+use super::tally::Tally;
+use crate::Score;
+use crate::clock::{Position, Stamp};
+use crate::preprocess::Pixels;
+use crate::recent::Recent;
+
+/// How far above the threshold quality must rise to end a poor stretch.
+const POOR_MARGIN: f32 = 0.05;
+/// Levels by which a cell of a still picture may waver, as it does when an encoder refreshes it.
+const STILL_LEVELS: u8 = 3;
+/// Best frames cannot wait for a leap to be borne out. This much of it shows that the frame before was held.
+const LEAP_FOR_BEST: Duration = Duration::from_secs(1);
+
+#[derive(Clone)]
+struct Scored {
+    score: Score,
+    sketch: Sketch,
+}
+
+impl Scored {
+    /// Black or blank.
+    fn is_empty(&self) -> bool {
+        self.score.flags.blank || self.sketch.is_black()
+    }
+}
+
+/// The score that holds now.
+#[derive(Clone)]
+struct Held {
+    frame: Scored,
+    since: Duration,
+    /// The picture when it last moved.
+    resting: Sketch,
+}
+
+/// Holds no thumbnails, so that a summary can end a copy of it.
+#[derive(Clone)]
+pub(super) struct State {
+    thresholds: Thresholds,
+    /// The latest point that a frame or an end has fixed.
+    reached: Position,
+    held: Option<Held>,
+    /// A frame whose time is in doubt waits here for the next.
+    doubted: Option<(Scored, Stamp)>,
+    pub tally: Tally,
+    pub intervals: Intervals,
+    pub best: Best,
+    pub trigger: Option<Trigger>,
+    pub moments: Recent<Moment>,
+}
+
+impl State {
+    pub fn new(thresholds: Thresholds, best_frames: usize, shutter: Option<Shutter>) -> Self {
+        Self {
+            thresholds,
+            reached: Position::default(),
+            held: None,
+            doubted: None,
+            tally: Tally::new(),
+            intervals: Intervals::new(thresholds),
+            best: Best::new(best_frames, thresholds.poor_quality),
+            trigger: shutter.map(Trigger::new),
+            moments: Recent::new(),
+        }
+    }
+
+    /// If frames came after the last one scored, the picture may have moved, so time alone no longer makes it
+    /// still or steady.
+    pub fn see(&mut self, sequence: u64) {
+        self.intervals.unseen = self.held.as_ref().is_some_and(|held| sequence > held.frame.score.sequence);
+    }
+
+    pub fn push(&mut self, score: &Score, pixels: &Pixels, stamp: Option<Stamp>) {
+        let sketch = match &self.held {
+            Some(held) if score.flags.unchanged && self.doubted.is_none() => held.frame.sketch.clone(),
+            _ => Sketch::new(pixels),
+        };
+        let frame = Scored { score: score.clone(), sketch };
+        let Some(stamp) = stamp else {
+            self.tally.add(score, frame.is_empty(), Duration::ZERO);
+            return self.best.push_still(score, &frame.sketch, frame.is_empty());
+        };
+        let now = self.reach(stamp.at);
+        let leap = stamp.leap.unwrap_or_default().min(LEAP_FOR_BEST);
+        self.best.push(score, &frame.sketch, frame.is_empty(), now.saturating_add(leap));
+        match stamp.leap {
+            Some(_) => self.doubted = Some((frame, stamp)),
+            None => self.hold(frame, now),
+        }
+    }
+
+    /// The model failed on a frame, so no score holds from here. Intervals survive if one comes soon.
+    pub fn fail(&mut self, at: Position) {
+        let now = self.reach(at);
+        self.intervals.advance(now, &mut self.moments);
+        self.release(now);
+        self.intervals.suspend(now);
+        self.trigger.iter_mut().for_each(Trigger::interrupt);
+    }
+
+    /// Raises what is due by `at`, and returns when more will be. It fixes nothing: a frame from before `at`
+    /// may yet come.
+    pub fn advance(&mut self, at: Position) -> Option<Duration> {
+        if self.doubted.is_some() || at.break_since(self.reached).is_some() {
+            return None;
+        }
+        self.raise(at.time)
+    }
+
+    pub fn end(&mut self, at: Position) {
+        let now = self.reach(at);
+        self.break_off(now);
+    }
+
+    /// Settles everything before `at`, and returns its time.
+    fn reach(&mut self, at: Position) -> Duration {
+        if let Some((frame, stamp)) = self.doubted.take() {
+            let then = self.reach(stamp.settled_by(at));
+            self.hold(frame, then);
+        }
+        if let Some(end) = at.break_since(self.reached) {
+            self.break_off(end.max(self.reached.time));
+        }
+        if at.time >= self.reached.time {
+            self.reached = at;
+        }
+        self.reached.time
+    }
+
+    fn hold(&mut self, frame: Scored, now: Duration) {
+        let (Scored { score, sketch }, empty) = (&frame, frame.is_empty());
+        let skipped = self.held.as_ref().is_some_and(|held| score.sequence > held.frame.score.sequence + 1);
+        let resting =
+            self.release(now).filter(|resting| !empty && resting.largest_difference(sketch) <= STILL_LEVELS);
+        self.intervals.unseen = skipped && resting.is_none();
+        self.intervals.advance(now, &mut self.moments);
+        self.intervals.unseen = false;
+        if resting.is_none() {
+            self.intervals.end(IntervalKind::Still, now, &mut self.moments);
+        }
+        let margin = if self.intervals.holds(IntervalKind::Poor) { POOR_MARGIN } else { 0.0 };
+        let poor =
+            !empty && score.quality.is_some_and(|quality| quality < self.thresholds.poor_quality + margin);
+        let black = sketch.is_black();
+        for (kind, holds) in IntervalKind::ALL.into_iter().zip([black, empty && !black, !empty, poor]) {
+            self.intervals.set(kind, holds, now);
+        }
+        self.trigger.iter_mut().for_each(|trigger| trigger.push(score, sketch, now));
+        self.held = Some(Held { resting: resting.unwrap_or_else(|| sketch.clone()), frame, since: now });
+        self.raise(now);
+    }
+
+    /// Counts the held score up to `now`, and returns the picture that it rested on.
+    fn release(&mut self, now: Duration) -> Option<Sketch> {
+        let Held { frame, since, resting } = self.held.take()?;
+        self.tally.add(&frame.score, frame.is_empty(), now.saturating_sub(since));
+        Some(resting)
+    }
+
+    fn raise(&mut self, now: Duration) -> Option<Duration> {
+        let trigger = self.trigger.as_mut().filter(|_| !self.intervals.unseen);
+        let shutter = trigger.and_then(|trigger| trigger.advance(now, &mut self.moments));
+        self.intervals.advance(now, &mut self.moments).into_iter().chain(shutter).min()
+    }
+
+    fn break_off(&mut self, now: Duration) {
+        self.intervals.advance(now, &mut self.moments);
+        self.release(now);
+        IntervalKind::ALL.into_iter().for_each(|kind| self.intervals.end(kind, now, &mut self.moments));
+        self.best.end(now);
+        self.trigger.iter_mut().for_each(Trigger::interrupt);
+    }
+}
