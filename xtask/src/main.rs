@@ -7,6 +7,7 @@ mod arm;
 mod bindings;
 mod dist;
 mod gstreamer;
+mod imports;
 mod install;
 mod kotlin;
 mod notices;

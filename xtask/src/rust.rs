@@ -15,6 +15,7 @@ pub fn runtime(sh: &Shell) -> Result<()> {
 pub fn test(sh: &Shell) -> Result<()> {
     // The core is tested with overflow checks on. The test kit runs the examples in the docs.
     cmd!(sh, "cargo test --package framescore --package framescore-testkit").run()?;
+    cmd!(sh, "cargo test --profile tool --package xtask").run()?;
     Ok(cmd!(sh, "cargo test --release --package framescore-cli").run()?)
 }
 

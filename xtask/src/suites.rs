@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::builder::PossibleValuesParser;
 use xshell::Shell;
 
-use crate::{android, api, apple, arm, gstreamer, kotlin, python, rust, swift};
+use crate::{android, api, apple, arm, gstreamer, imports, kotlin, python, rust, swift};
 
 pub struct Suite {
     name: &'static str,
@@ -31,6 +31,7 @@ pub const TESTS: &[Suite] = &[
 
 pub const LINTS: &[Suite] = &[
     Suite { name: "rust", needs: |_| Ok(()), run: rust::lint },
+    Suite { name: "imports", needs: |_| Ok(()), run: imports::check },
     Suite { name: "api", needs: |_| Ok(()), run: api::check },
     Suite { name: "gstreamer", needs: gstreamer::needs_headers, run: gstreamer::lint },
     Suite { name: "python", needs: python::needs, run: python::lint },

@@ -9,6 +9,8 @@ mod outputs;
 mod packing;
 mod properties;
 mod recordings;
+#[path = "../../../compatibility/0.1.0/consumer.rs"]
+mod released;
 
 use framescore::{Error, Frame, Layout, Options, Scorer, Settings};
 use framescore_testkit::models;
