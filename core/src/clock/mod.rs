@@ -103,7 +103,7 @@ struct Mark {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Clock {
     timebase: Timebase,
-    live: bool,
+    pub live: bool,
     now: Position,
     /// When the last frame arrived.
     arrived: Option<Elapsed>,

@@ -206,6 +206,11 @@ impl Stream {
         Ok(())
     }
 
+    /// Changes [`Options::live`], from the next frame on, for a source that learns it late.
+    pub fn set_live(&self, live: bool) {
+        lock(&self.door).clock.live = live;
+    }
+
     /// Lowers the rate while the device is hot or saving power.
     pub fn set_device_state(&self, device: DeviceState) {
         self.change_pace(|pace| pace.set_device(device));
