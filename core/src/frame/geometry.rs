@@ -104,6 +104,14 @@ pub(crate) struct View {
 }
 
 impl View {
+    /// The largest size of this shape that fits in `width`×`height`.
+    pub fn fitted(self, width: usize, height: usize) -> (usize, usize) {
+        let scale = (width as f64 / self.x.len as f64).min(height as f64 / self.y.len as f64);
+        let side =
+            |run: Run, most: usize| ((run.len as f64 * scale).round_ties_even() as usize).clamp(1, most);
+        (side(self.x, width), side(self.y, height))
+    }
+
     pub(super) fn new(crop: Rect, rotation: Rotation, mirror: bool, region: Option<Region>) -> Self {
         let columns = |reversed| Run { start: crop.x as usize, len: crop.width as usize, reversed };
         let rows = |reversed| Run { start: crop.y as usize, len: crop.height as usize, reversed };

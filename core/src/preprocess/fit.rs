@@ -106,7 +106,7 @@ impl Fitting {
         let stretch = |(width, height)| Plan::stretch(view, width, height, self.filter());
         match self.fit {
             Fit::Stretch => stretch((self.width, self.height)),
-            Fit::Letterbox => stretch(inside(view, self.width, self.height)),
+            Fit::Letterbox => stretch(view.fitted(self.width, self.height)),
             Fit::Crop => {
                 // As torchvision's Resize and CenterCrop round: sizes down, and the offset to even.
                 let before_crop = |side: usize| (side as f64 / f64::from(self.crop_fraction) + 1e-3) as u64;
@@ -129,11 +129,4 @@ impl Fitting {
             }
         }
     }
-}
-
-/// The largest size with the shape of `view` that fits in `width`×`height`.
-pub(super) fn inside(view: View, width: usize, height: usize) -> (usize, usize) {
-    let scale = (width as f64 / view.x.len as f64).min(height as f64 / view.y.len as f64);
-    let side = |run: Run, most: usize| ((run.len as f64 * scale).round_ties_even() as usize).clamp(1, most);
-    (side(view.x, width), side(view.y, height))
 }

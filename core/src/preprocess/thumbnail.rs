@@ -1,6 +1,5 @@
 //! Pictures handed back to the app.
 
-use super::fit;
 use super::resample::{Canvas, Plan, Resampler};
 use super::taps::Filter;
 use crate::error::guard;
@@ -75,7 +74,7 @@ impl Thumbnailer {
     pub fn draw(&mut self, frame: &Frame, thumbnail: &mut Thumbnail) {
         let view = frame.view();
         let room = ((self.size.0 as usize).min(view.x.len), (self.size.1 as usize).min(view.y.len));
-        let (width, height) = fit::inside(view, room.0, room.1);
+        let (width, height) = view.fitted(room.0, room.1);
         (thumbnail.width, thumbnail.height) = (width, height);
         let canvas = Canvas::rgb(&mut thumbnail.planes, width, height);
         self.resampler.draw(frame, Plan::stretch(view, width, height, Filter::Antialias), canvas);
