@@ -10,6 +10,11 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::flags;
+
+/// The path that stands for standard input.
+pub const STDIN: &str = "-";
+
 const STEPS: u64 = 1000;
 
 static HAS_ERRORS: AtomicBool = AtomicBool::new(false);
@@ -21,8 +26,7 @@ fn style(template: &str) -> ProgressStyle {
 
 /// Routes the library's warnings, and any panic, to plain messages.
 pub fn install() {
-    static WARNINGS: Warnings = Warnings(Mutex::new(BTreeSet::new()));
-    if log::set_logger(&WARNINGS).is_ok() {
+    if log::set_logger(&Warnings).is_ok() {
         log::set_max_level(log::LevelFilter::Warn);
     }
     std::panic::set_hook(Box::new(|panic| {
@@ -32,8 +36,7 @@ pub fn install() {
     }));
 }
 
-/// Says each warning once, since a model may be opened many times.
-struct Warnings(Mutex<BTreeSet<String>>);
+struct Warnings;
 
 impl log::Log for Warnings {
     fn enabled(&self, metadata: &log::Metadata) -> bool {
@@ -41,9 +44,8 @@ impl log::Log for Warnings {
     }
 
     fn log(&self, record: &log::Record) {
-        let mut said = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if self.enabled(record.metadata()) && said.insert(record.args().to_string()) {
-            say(format_args!("warning: {}", record.args()));
+        if self.enabled(record.metadata()) {
+            warn(flags::named(record.args()));
         }
     }
 
@@ -54,6 +56,14 @@ pub fn say(message: impl Display) {
     let lines: String = message.to_string().lines().map(|line| printable(line) + "\n").collect();
     // With standard error gone there is nowhere left to complain.
     BAR.suspend(|| _ = std::io::stderr().write_all(lines.as_bytes()));
+}
+
+/// Says each warning once, since a model may be opened many times.
+pub fn warn(warning: impl Display) {
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if SAID.lock().unwrap_or_else(PoisonError::into_inner).insert(warning.to_string()) {
+        say(format_args!("warning: {warning}"));
+    }
 }
 
 /// Reports a fault, which makes the exit status 1 even if the command goes on.
@@ -81,7 +91,7 @@ pub fn printable(text: &str) -> String {
 
 /// A path as a person should read it, on one line.
 pub fn name(path: &Path) -> String {
-    if path == crate::input::STDIN { "standard input".into() } else { printable(&path.to_string_lossy()) }
+    if path == STDIN { "standard input".into() } else { printable(&path.to_string_lossy()) }
 }
 
 /// Shows how far the work is, from 0 to 1 if that is known. Only a terminal sees it.

@@ -3,10 +3,14 @@
 mod args;
 mod commands;
 mod console;
+mod flags;
+mod gate;
 mod input;
+mod outcome;
 mod output;
 mod process;
 mod runtime;
+mod scoring;
 mod shelf;
 mod stop;
 mod synthetic;
@@ -15,16 +19,10 @@ use std::io;
 use std::process::ExitCode;
 
 use anyhow::anyhow;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
-use crate::args::{Cli, WrongCall};
-
-/// How a command that ran to its end turned out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Verdict {
-    Done,
-    GateFailed,
-}
+use crate::commands::Cli;
+use crate::outcome::{Verdict, WrongCall};
 
 fn main() -> ExitCode {
     #[allow(unsafe_code)]
@@ -33,6 +31,7 @@ fn main() -> ExitCode {
         std::env::set_var("ORT_DISABLE_TELEMETRY", "1");
     }
     let cli = Cli::parse();
+    flags::learn(&Cli::command());
     console::install();
     let result = std::panic::catch_unwind(|| {
         stop::on_ctrl_c()?;

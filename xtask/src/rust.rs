@@ -23,6 +23,11 @@ pub fn needs_ffmpeg(sh: &Shell) -> Result<()> {
     tools::program(sh, "ffmpeg", "install it with your package manager")
 }
 
+pub fn needs_decoders(sh: &Shell) -> Result<()> {
+    tools::program(sh, "heif-convert", "install libheif's tools (`apt install libheif-examples`)")?;
+    needs_ffmpeg(sh)
+}
+
 /// With the ffmpeg on the PATH, and then with the one in each folder that `OTHER_FFMPEGS` lists.
 pub fn test_video(sh: &Shell) -> Result<()> {
     let path = sh.var_os("PATH").unwrap_or_default();

@@ -17,7 +17,7 @@ pub struct Suite {
 
 pub const TESTS: &[Suite] = &[
     Suite { name: "rust", needs: |_| Ok(()), run: rust::test },
-    Suite { name: "video", needs: rust::needs_ffmpeg, run: rust::test_video },
+    Suite { name: "video", needs: rust::needs_decoders, run: rust::test_video },
     Suite { name: "real-data", needs: rust::needs_real_data, run: rust::test_real_data },
     Suite { name: "arm", needs: arm::needs, run: arm::test },
     Suite { name: "training", needs: python::needs, run: python::test_training },

@@ -5,8 +5,9 @@ use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use framescore::{Matrix, PixelFormat, Range, Rect, Rotation, Transfer};
 
-use super::{WrongCall, values};
+use super::values;
 use crate::input::{ColorOverride, Geometry, Layout, RawFrames, Reading};
+use crate::outcome::WrongCall;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum RawFormat {

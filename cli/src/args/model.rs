@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use framescore::{Accelerator, Channels, Error, Fit, Layout, Model, Options, Post, Resize, Scorer, Settings};
+use framescore::{Accelerator, Channels, Fit, Layout, Model, Options, Post, Resize, Settings};
 
-use super::WrongCall;
 use super::values::{self, choice};
-use crate::{runtime, stop};
+use crate::outcome::WrongCall;
 
 #[derive(clap::Args)]
 pub struct ModelArgs {
@@ -121,18 +120,4 @@ impl SettingsArgs {
             }
         }
     }
-}
-
-/// Runs `open` with the runtime in place, and blames the call for what is the call's fault.
-pub fn opening<T>(open: impl FnOnce() -> framescore::Result<T>) -> Result<T> {
-    runtime::ensure()?;
-    open().map_err(|error| match error {
-        Error::InvalidArgument(message) => WrongCall(message).into(),
-        other => other.into(),
-    })
-}
-
-/// A scorer that Ctrl-C can interrupt.
-pub fn open_scorer(options: &Options) -> Result<Scorer> {
-    opening(|| Scorer::open(options)).inspect(stop::watch)
 }

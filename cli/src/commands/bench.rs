@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use framescore::{Accelerator, Error, Scorer};
 use serde::Serialize;
 
-use crate::args::{EngineArgs, Format, RawFormat, SettingsArgs, values};
+use crate::args::{EngineArgs, RawFormat, SettingsArgs, values};
 use crate::input::Layout;
-use crate::output::{csv_path, mebibytes, print_csv, print_json};
+use crate::output::{Format, csv_path, mebibytes, print_csv, print_json};
 use crate::synthetic::Synthetic;
-use crate::{console, process, runtime, stop};
+use crate::{console, flags, process, runtime, stop};
 
 /// Three times the last-level cache of a large desktop processor.
 const POOL_BYTES: usize = 96 << 20;
@@ -100,14 +100,15 @@ pub fn run(args: &Args) -> Result<()> {
 fn open(args: &Args, model: Option<&Path>) -> Result<Scorer> {
     let options = args.engine.apply(args.settings.options(model)?);
     let mut settings = args.settings.settings();
-    Ok(match Scorer::open(&options) {
+    let opened = match Scorer::open(&options) {
         // No score leaves this command, and these two do not change the time.
         Err(Error::Settings(_)) if settings.mean.or(settings.std).is_none() => {
             (settings.mean, settings.std) = (Some([0.0; 3]), Some([1.0; 3]));
             Scorer::open(&options.settings(settings))
         }
         opened => opened,
-    }?)
+    };
+    opened.map_err(|cause| anyhow!(flags::named(cause)))
 }
 
 fn time(args: &Args, model: Option<&Path>, frames: &Synthetic, next_frame: &mut u64) -> Result<Row> {

@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use framescore::Frame;
+use image::ExtendedColorType;
 
-use super::{require_quality, score_input};
-use crate::args::{Format, InputArgs, ModelArgs, open_scorer};
+use crate::args::{InputArgs, ModelArgs};
 use crate::console;
 use crate::input::Feed;
-use crate::output::{Row, Rows, file};
+use crate::output::{Format, Row, Rows, file};
+use crate::scoring::{open_scorer, require_quality, score_input};
 use crate::shelf::Shelf;
 
 #[derive(clap::Args)]
@@ -39,24 +41,29 @@ pub fn run(args: &Args) -> Result<()> {
     file::create_folder(&args.out)?;
     let (mut feed, mut shelf) = (Feed::start(&args.inputs, reading), Shelf::new()?);
     while let Some(source) = feed.next_input() {
-        score_input(&mut feed, &source, &mut scorer, |scorer, place, score, picture| {
-            shelf.offer(&scorer.contenders().collect::<Vec<_>>(), place, score, picture)
-        })?;
+        score_input(&mut feed, &source, &mut scorer, |scorer, step| shelf.offer(scorer.contenders(), step))?;
     }
 
     let (summary, digits) = (scorer.summary(), count.to_string().len().max(2));
     let mut saved = Vec::new();
     for (rank, best) in (1..).zip(&summary.best) {
-        let (kept, picture) = shelf.get(best.sequence)?;
+        let kept = shelf.get(best.sequence)?;
         let path = args.out.join(format!("best-{rank:0digits$}.png"));
-        file::write_image(&path, &picture.frame()?.to_image()?)?;
+        let shown = shelf.picture(kept).and_then(|picture| picture.shown(Frame::MAX_SIDE));
+        match shown.with_context(|| format!("{}: cannot save it", console::name(&kept.place.source))) {
+            Ok(shown) => file::write_png(&path, shown.dimensions(), ExtendedColorType::Rgb8, &shown)?,
+            Err(fault) => {
+                console::error(fault);
+                continue;
+            }
+        }
         saved.push((kept, path));
     }
-    if saved.len() < count && summary.frames > 0 {
-        log::warn!(
+    if summary.best.len() < count && summary.frames > 0 {
+        console::warn(format_args!(
             "saved {} of {count} frames: the rest are blank, poor, in transition or alike",
             saved.len()
-        );
+        ));
     }
     // After the pictures, so that a closed pipe costs none of them.
     console::end_progress();

@@ -6,9 +6,10 @@ use anyhow::Result;
 use framescore::{Description, Error, Memory, ModelInfo, Provider, Settings, Stream};
 use serde_json::{Value, json};
 
-use crate::args::{EngineArgs, InputArgs, SettingsArgs, open_scorer, opening};
-use crate::console;
+use crate::args::{EngineArgs, InputArgs, SettingsArgs};
 use crate::output::{file, mebibytes, print_json, shape};
+use crate::scoring::{open_scorer, opening};
+use crate::{console, flags};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -54,9 +55,10 @@ pub fn run(args: &Args) -> Result<()> {
             memory: stream.memory(),
             provider: stream.provider(),
         }),
-        Err(Error::Settings(missing)) => {
-            Ok(Findings::Unsettled { model: framescore::describe(&options)?.into(), missing })
-        }
+        Err(Error::Settings(missing)) => Ok(Findings::Unsettled {
+            model: framescore::describe(&options)?.into(),
+            missing: flags::named(missing),
+        }),
         Err(other) => Err(other),
     })?;
     if args.json { print_json(&findings.json()?) } else { console::print(findings.text()?) }?;
@@ -116,7 +118,7 @@ impl Findings {
                         "settings",
                         if model.packed.is_some() { "packed" } else { "not packed" }.into(),
                     ));
-                    lines.extend(flags(settings)?.into_iter().map(|flag| ("", flag)));
+                    lines.extend(as_flags(settings)?.into_iter().map(|flag| ("", flag)));
                     lines.push(("values", shape(&info.shape)));
                     lines.push((
                         "reference",
@@ -136,7 +138,7 @@ impl Findings {
 }
 
 /// The settings as the flags that would give them.
-fn flags(settings: &Settings) -> Result<Vec<String>> {
+fn as_flags(settings: &Settings) -> Result<Vec<String>> {
     let Value::Object(fields) = to_json(settings)? else { return Ok(Vec::new()) };
     let flag = |(name, value): (String, Value)| {
         let value = match value {

@@ -1,33 +1,64 @@
 //! One module for each command.
 
-pub mod bench;
-pub mod best;
-pub mod inspect;
-mod live;
-pub mod pack;
-pub mod report;
-pub mod score;
-pub mod soak;
-pub mod summary;
-
-use std::path::Path;
-use std::sync::Arc;
+mod bench;
+mod best;
+mod inspect;
+mod pack;
+mod report;
+mod score;
+mod soak;
+mod summary;
 
 use anyhow::Result;
-use clap::CommandFactory;
-use framescore::{Score, Scorer};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::args::{Cli, Command};
-use crate::input::{Feed, Picture};
-use crate::output::Place;
-use crate::{Verdict, console, runtime, stop};
+use crate::outcome::Verdict;
+use crate::{console, runtime};
+
+/// Scores the quality of images, videos and raw frames.
+#[derive(Parser)]
+#[command(name = "framescore", version)]
+#[command(
+    after_help = "Exit status: 0 done, 1 a bad input, 2 a wrong call, 3 a failed gate, 130 interrupted."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Score every frame of images, folders, videos or raw frames
+    Score(score::Args),
+    /// Save the best distinct frames of a video or folder as PNG
+    Best(best::Args),
+    /// Write a self-contained HTML report on a video or folder
+    Report(report::Args),
+    /// Sum up each recording as JSON, and fail those that miss a gate
+    Summary(summary::Args),
+    /// Write an own model's settings into its ONNX file
+    Pack(pack::Args),
+    /// Show a model's inputs, outputs, settings and memory
+    Inspect(inspect::Args),
+    /// Time models on frames that differ and are not in the CPU's cache
+    Bench(bench::Args),
+    /// Check that memory and threads stay flat over a million frames
+    Soak(soak::Args),
+    /// Fetch ONNX Runtime if it is missing, and print its version
+    Runtime,
+    /// Print the completion script for a shell
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
+}
 
 pub fn run(command: Command) -> Result<Verdict> {
     match command {
         Command::Summary(args) => return summary::run(&args),
         Command::Score(args) => score::run(&args),
         Command::Best(args) => best::run(&args),
-        Command::Report(args) => report::run(&args),
+        Command::Report(args) => return report::run(&args),
         Command::Pack(args) => pack::run(&args),
         Command::Inspect(args) => inspect::run(&args),
         Command::Bench(args) => bench::run(&args),
@@ -40,43 +71,4 @@ pub fn run(command: Command) -> Result<Verdict> {
         }
     }?;
     Ok(Verdict::Done)
-}
-
-/// Scores every picture of the feed's current input. A frame that the model fails on is reported, and the
-/// rest go on.
-fn score_input(
-    feed: &mut Feed,
-    source: &Arc<Path>,
-    scorer: &mut Scorer,
-    mut scored: impl FnMut(&Scorer, Place, Score, &Picture) -> Result<()>,
-) -> Result<()> {
-    while let Some(picture) = feed.next_picture() {
-        match scorer.score(&picture.frame()?) {
-            Ok(mut score) => {
-                // One scorer may rank many files, but no file is a change from another.
-                if picture.index == 0 {
-                    (score.change, score.flags.unchanged) = (None, false);
-                }
-                scored(scorer, Place::of(source, picture), score, picture)?;
-            }
-            Err(_) if stop::requested() => break,
-            Err(cause) => frame_failed(source, picture.index, &cause),
-        }
-    }
-    scorer.end_at(feed.end().unwrap_or_default());
-    Ok(())
-}
-
-fn frame_failed(source: &Path, frame: u64, cause: &framescore::Error) {
-    console::error(format_args!("{}: frame {frame}: {cause}", console::name(source)));
-}
-
-/// Ranking and gating need one number for each frame.
-fn require_quality(scorer: &Scorer) -> Result<()> {
-    let (info, values) = (scorer.info(), scorer.info().values_len());
-    if info.settings.as_ref().is_some_and(|settings| settings.index.is_none() && values > 1) {
-        let message = format!("the model gives {values} values; say with --index which one is the quality");
-        return Err(crate::args::WrongCall(message).into());
-    }
-    Ok(())
 }

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use framescore::Reference;
 
-use crate::args::{SettingsArgs, opening, values};
+use crate::args::{SettingsArgs, values};
 use crate::console;
 use crate::input::Reading;
 use crate::output::file;
+use crate::scoring::opening;
 
 #[derive(clap::Args)]
 #[group(skip)]

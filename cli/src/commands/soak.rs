@@ -6,9 +6,10 @@ use anyhow::{Context, Result, ensure};
 use framescore::{PixelFormat, Rotation, Stats, Stream};
 use serde::Serialize;
 
-use crate::args::{ModelArgs, opening};
+use crate::args::ModelArgs;
 use crate::input::Layout;
 use crate::output::{mebibytes, print_json};
+use crate::scoring::opening;
 use crate::synthetic::Synthetic;
 use crate::{console, process, stop};
 

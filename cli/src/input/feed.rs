@@ -8,7 +8,9 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use crossbeam_channel::{Receiver, Sender};
 
-use super::{Picture, Reading, folder};
+use super::folder;
+use super::picture::Picture;
+use super::reading::Reading;
 use crate::{console, stop};
 
 /// One being read and one being scored. They go round, so memory does not grow with the input.
@@ -21,7 +23,10 @@ enum Message {
         expected: Option<Duration>,
     },
     Picture(Picture),
-    End(Option<Duration>),
+    End {
+        time: Option<Duration>,
+        whole: bool,
+    },
     Fault(anyhow::Error),
 }
 
@@ -34,6 +39,7 @@ pub struct Feed {
     file: usize,
     expected: Option<Duration>,
     end: Option<Duration>,
+    whole: bool,
 }
 
 impl Feed {
@@ -48,7 +54,7 @@ impl Feed {
         std::thread::spawn(move || {
             all.iter().enumerate().try_for_each(|(file, path)| reader.read(file, path))
         });
-        Self { files, messages, free, lent: None, file: 0, expected: None, end: None }
+        Self { files, messages, free, lent: None, file: 0, expected: None, end: None, whole: false }
     }
 
     /// How many files there are, good and bad.
@@ -61,12 +67,12 @@ impl Feed {
         loop {
             match stop::receive(&self.messages)? {
                 Message::Begin { file, expected } => {
-                    (self.file, self.expected, self.end) = (file, expected, None);
+                    (self.file, self.expected, self.end, self.whole) = (file, expected, None, false);
                     return Some(self.files[file].as_path().into());
                 }
                 Message::Fault(fault) => console::error(fault),
                 Message::Picture(unwanted) => _ = self.free.send(unwanted),
-                Message::End(_) => {}
+                Message::End { .. } => {}
             }
         }
     }
@@ -78,7 +84,7 @@ impl Feed {
                 self.show_progress(&picture);
                 return Some(self.lent.insert(picture));
             }
-            Message::End(end) => self.end = end,
+            Message::End { time, whole } => (self.end, self.whole) = (time, whole),
             Message::Begin { .. } | Message::Fault(_) => unreachable!("an input ends before anything else"),
         }
         None
@@ -87,6 +93,11 @@ impl Feed {
     /// When the input that has just run out ends. `None` for a still, or if it was interrupted.
     pub fn end(&self) -> Option<Duration> {
         self.end
+    }
+
+    /// Whether the input that has just run out was read to its end, with no fault and no interruption.
+    pub fn was_whole(&self) -> bool {
+        self.whole
     }
 
     fn show_progress(&self, picture: &Picture) {
@@ -110,7 +121,7 @@ impl Reader {
     fn read(&mut self, file: usize, path: &Path) -> Option<()> {
         let mut end = None;
         let read = catch_unwind(AssertUnwindSafe(|| self.send_pictures(file, path, &mut end)));
-        self.messages.send(Message::End(end)).ok()?;
+        self.messages.send(Message::End { time: end, whole: matches!(read, Ok(Ok(()))) }).ok()?;
         match read.unwrap_or_else(|_| Err(anyhow!("the decoder failed on it"))) {
             Ok(()) => Some(()),
             Err(fault) => self.messages.send(Message::Fault(fault.context(console::name(path)))).ok(),

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{STDIN, kind};
-use crate::console;
+use super::kind;
+use crate::console::{self, STDIN};
 
 /// Folders give their media, subfolders included, in natural order. With `raw`, every file is media.
 pub fn expand(paths: &[PathBuf], raw: bool) -> Vec<PathBuf> {

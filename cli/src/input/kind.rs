@@ -12,11 +12,17 @@ const VIDEO_EXTENSIONS: &[&str] = &[
     "m4v", "mjpeg", "mjpg", "mkv", "mov", "mp4", "mpeg", "mpg", "mts", "mxf", "nut", "obu", "ogv", "ts",
     "vob", "webm", "wmv", "y4m",
 ];
+const HEIF_EXTENSIONS: &[&str] = &["avif", "heic", "heif", "hif"];
+/// What follows `ftyp` in a HEIC or AVIF file. Any other brand is a video's.
+const HEIF_BRANDS: &[&[u8]] =
+    &[b"avif", b"avis", b"heic", b"heim", b"heis", b"heix", b"hevc", b"hevx", b"mif1", b"mif2", b"msf1"];
 const TRANSPORT_PACKET: usize = 188;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Image(ImageFormat),
+    /// HEIC or AVIF.
+    Heif,
     /// An image in a format that is not read, with its usual extension.
     OtherImage(&'static str),
     Video,
@@ -34,6 +40,10 @@ impl Kind {
         // Motion JPEG begins like any JPEG.
         if matches!(extension.as_str(), "mjpeg" | "mjpg") {
             return Some(Self::Video);
+        }
+        if head.get(4..12).is_some_and(|kind| kind.starts_with(b"ftyp") && HEIF_BRANDS.contains(&&kind[4..]))
+        {
+            return Some(Self::Heif);
         }
         match (image::guess_format(head), infer::get(head)) {
             // "BM" also begins text; a bitmap's fourth header word is small.
@@ -70,5 +80,6 @@ pub fn is_media(path: &Path) -> bool {
         return is_piped_video(&head);
     }
     Kind::of(&head, path).is_some()
+        || HEIF_EXTENSIONS.contains(&extension(path).as_str())
         || ImageFormat::from_path(path).is_ok_and(|format| format.reading_enabled())
 }

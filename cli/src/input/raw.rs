@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Layout, Picture, Source};
+use super::picture::{Layout, Picture};
+use super::source::Source;
 
 #[derive(Clone, Copy)]
 pub struct RawFrames {

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 
-use crate::args::WrongCall;
 use crate::console;
+use crate::outcome::WrongCall;
 
 fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", console::name(path))

@@ -8,8 +8,11 @@ use anyhow::Result;
 use framescore::{Layout, ModelInfo, Post};
 use image::ExtendedColorType;
 
-use super::{Place, file, shape};
-use crate::args::WrongCall;
+use super::file;
+use super::row::Place;
+use super::units::shape;
+use crate::console;
+use crate::outcome::WrongCall;
 
 pub struct Maps {
     folder: PathBuf,
@@ -70,8 +73,8 @@ impl Maps {
             return Ok(path);
         }
         if !self.classes && values.iter().any(|value| !(-0.01..=1.01).contains(value)) {
-            log::warn!(
-                "values outside 0 to 1 are clipped in the maps; --post minmax spreads them over that range"
+            console::warn(
+                "values outside 0 to 1 are clipped in the maps; --post minmax spreads them over that range",
             );
         }
         let level = |value: f32| (if self.classes { value } else { value * 255.0 }).round() as u8;
@@ -88,7 +91,7 @@ impl Maps {
         if let Some((_, stem)) = self.current.as_ref().filter(|(current, _)| Arc::ptr_eq(current, source)) {
             return stem.clone();
         }
-        let own = source.file_stem().filter(|_| **source != *crate::input::STDIN).unwrap_or("stdin".as_ref());
+        let own = source.file_stem().filter(|_| **source != *console::STDIN).unwrap_or("stdin".as_ref());
         let mut stem = own.to_string_lossy().into_owned();
         for copy in 2.. {
             if self.stems.insert(stem.to_lowercase()) {

@@ -2,38 +2,24 @@
 
 use std::borrow::Cow;
 use std::path::Path;
-use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::Result;
+use clap::ValueEnum;
 use framescore::{Defect, ModelInfo, Score};
 use serde::Serialize;
 
-use super::{csv_path, print_csv, print_json, table};
-use crate::args::Format;
+use super::print::{csv_path, print_csv, print_json};
+use super::row::Row;
+use super::table;
 use crate::console;
-use crate::input::Picture;
 
-/// Which frame of which input.
-#[derive(Clone, Debug)]
-pub struct Place {
-    pub source: Arc<Path>,
-    pub frame: u64,
-    /// `None` for a still.
-    pub time: Option<Duration>,
-}
-
-impl Place {
-    pub fn of(source: &Arc<Path>, picture: &Picture) -> Self {
-        Self { source: source.clone(), frame: picture.index, time: picture.time }
-    }
-}
-
-pub struct Row<'a> {
-    pub place: &'a Place,
-    pub score: &'a Score,
-    /// The picture that was saved for it.
-    pub file: Option<&'a Path>,
+/// How rows are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Table,
+    Jsonl,
+    Csv,
 }
 
 #[derive(Serialize)]

@@ -1,10 +1,9 @@
 //! Rows for people. The source comes last, so that columns line up without knowing the rows to come.
 
-use std::time::Duration;
-
 use framescore::Score;
 
-use super::{Row, shape};
+use super::row::Row;
+use super::units::{clock, shape};
 use crate::console;
 
 const METER: usize = 10;
@@ -53,14 +52,4 @@ pub fn finding(score: &Score) -> Option<String> {
     } else {
         format!("map {}", shape(&score.shape))
     })
-}
-
-/// "1:02.500", or "1:01:02.500" from an hour on.
-pub fn clock(time: Duration) -> String {
-    let millis = (time.as_micros() + 500) / 1000;
-    let (minutes, seconds) = (millis / 60_000, format!("{:02}.{:03}", millis / 1000 % 60, millis % 1000));
-    match minutes / 60 {
-        0 => format!("{minutes}:{seconds}"),
-        hours => format!("{hours}:{:02}:{seconds}", minutes % 60),
-    }
 }

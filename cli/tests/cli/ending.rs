@@ -56,3 +56,14 @@ fn an_interrupted_report_covers_what_was_scored_and_says_so() {
     Run::from(child.wait_with_output().unwrap()).exits(130);
     assert!(String::from_utf8(desk.read("r.html")).unwrap().contains("interrupted"));
 }
+
+#[test]
+fn an_interrupted_summary_does_not_pass() {
+    let desk = Desk::new();
+    let mut child = desk.spawn("summary - --raw gray --size 512x512 --max-still 9");
+    let mut stdin = child.stdin.take().unwrap();
+    stdin.write_all(&vec![99; 8 * 512 * 512]).unwrap();
+    ctrl_c(&child);
+    let run = Run::from(child.wait_with_output().unwrap()).exits(130).says(&["gate", "interrupted"]);
+    assert_eq!(run.rows()[0]["passed"], false);
+}

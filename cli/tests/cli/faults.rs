@@ -23,7 +23,8 @@ fn each_bad_file_is_named_with_its_cause_and_the_rest_are_scored() {
         ("half.tiff", half(ImageFormat::Tiff), "truncated"),
         ("half.gif", half(ImageFormat::Gif), "truncated"),
         ("huge.bmp", huge, "16,384"),
-        ("photo.heic", b"\0\0\0\x18ftypheic\0\0\0\0mif1heic".to_vec(), "convert"),
+        ("photo.heic", b"\0\0\0\x18ftypheic\0\0\0\0mif1heic".to_vec(), "HEIC"),
+        ("layers.psd", b"8BPS\0\x01".to_vec(), "convert"),
     ];
     bad.iter().for_each(|(name, bytes, _)| desk.write(name, bytes));
     desk.save("good.png", &gradient());
@@ -57,6 +58,31 @@ fn a_size_that_the_file_does_not_live_up_to_takes_no_memory() {
 }
 
 #[test]
+fn a_picture_too_large_for_the_memory_allowed_fails_alone() {
+    let (desk, small) = (Desk::new(), image_of(&gradient()));
+    desk.save("good.png", &gradient());
+    // Small files whose headers say 16,000×16,000, which is all that is read before the memory is taken.
+    let mut png = Vec::new();
+    let mut header = png::Encoder::new(&mut png, 16_000, 16_000);
+    header.set_color(png::ColorType::Rgb);
+    header.write_header().unwrap().write_chunk(png::chunk::IDAT, &[0x78, 1]).unwrap();
+    let [mut jpeg, mut bmp, mut gif] =
+        [ImageFormat::Jpeg, ImageFormat::Bmp, ImageFormat::Gif].map(|format| encode(small.clone(), format));
+    let frame = jpeg.windows(2).position(|marker| marker == [0xFF, 0xC0]).unwrap();
+    jpeg[frame + 5..][..4].copy_from_slice(&[16_000_u16.to_be_bytes(); 2].concat());
+    bmp[18..26].copy_from_slice(&[16_000_u32.to_le_bytes(); 2].concat());
+    gif[6..10].copy_from_slice(&[16_000_u16.to_le_bytes(); 2].concat());
+    let huge = [("huge.png", png), ("huge.jpg", jpeg), ("huge.bmp", bmp), ("huge.gif", gif)];
+    huge.iter().for_each(|(name, bytes)| desk.write(name, bytes));
+    let mut limited = std::process::Command::new("sh");
+    let call = "ulimit -v 700000; exec \"$0\" score good.png huge.* good.png --format jsonl";
+    limited.args(["-c", call, env!("CARGO_BIN_EXE_framescore")]).current_dir(desk.path(""));
+    let run =
+        huge.iter().fold(Run::of(&mut limited).exits(1), |run, (name, _)| run.says(&[name, "MB of memory"]));
+    assert_eq!(column(&run.rows(), "source"), ["good.png"; 2]);
+}
+
+#[test]
 fn a_crop_fails_only_the_pictures_that_it_leaves() {
     let desk = Desk::new();
     desk.save("small.png", &gradient());
@@ -67,11 +93,13 @@ fn a_crop_fails_only_the_pictures_that_it_leaves() {
 }
 
 #[test]
-fn without_ffmpeg_a_video_says_how_to_install_it() {
+fn without_its_decoder_a_file_says_what_to_install() {
     let desk = Desk::new();
     desk.write("clip.mp4", b"\0\0\0\x18ftypisom\0\0\0\0isomavc1");
     desk.save("good.png", &gradient());
-    let run = Run::of(desk.command("score clip.mp4 good.png --format jsonl").env("PATH", "")).exits(1);
+    desk.write("photos/a.heic", include_bytes!("../fixtures/tiled.heic"));
+    let run = Run::of(desk.command("score clip.mp4 photos good.png --format jsonl").env("PATH", "")).exits(1);
+    let run = run.says(&["a.heic", "install libheif"]);
     assert_eq!(run.says(&["clip.mp4", "install ffmpeg"]).rows().len(), 1);
 }
 
@@ -94,6 +122,7 @@ fn a_wrong_call_exits_with_2_and_names_what_is_wrong() {
         ("score a.png --model m.onnx --mean 1,2", "three numbers"),
         ("score a.png --stats a.png", "is an input"),
         ("report a.png -o a.png", "is an input"),
+        ("report . -o r.html --max-blank 1", "summary"),
         ("best a.png -n 0 --out best", "--count"),
         ("bench --runs 0", "--runs"),
         ("pack m.onnx -o n.onnx --expect 1", "--reference"),

@@ -38,6 +38,38 @@ fn every_format_shows_the_model_the_same_picture() {
 }
 
 #[test]
+fn a_jpeg_without_its_end_marker_is_scored_if_its_picture_is_whole() {
+    let desk = Desk::new();
+    desk.eye(&gradient());
+    let baseline = encode(image_of(&gradient()), ImageFormat::Jpeg);
+    let trailers = [
+        &b""[..],
+        b"\0\0\x01\x0aImage_UTC_Data1700000000000SEFT",
+        &[0; 4096],
+        b"\xff\xff\xc4\xff\x02",
+        &baseline,
+    ];
+    let (mut whole, mut cut) = (0, 0);
+    for file in [&baseline[..], include_bytes!("../fixtures/progressive.jpg")] {
+        let last_scan = file.windows(2).rposition(|marker| marker == [0xFF, 0xDA]).unwrap();
+        for (index, trailer) in trailers.iter().enumerate() {
+            whole += 1;
+            desk.write(format!("whole/{whole}.jpg"), [&file[..file.len() - 2], trailer].concat());
+            // Enough text would pass for the few bytes that are missing.
+            for end in [last_scan, last_scan.midpoint(file.len()) + 7].into_iter().filter(|_| index != 1) {
+                cut += 1;
+                desk.write(format!("cut/{cut}.jpg"), [&file[..end], trailer].concat());
+            }
+        }
+    }
+    let errors: Vec<_> =
+        desk.rows("score whole --model eye.onnx").iter().map(|row| error(row, &gradient())).collect();
+    assert!(errors.len() == whole && errors.iter().all(|&error| error < 2.0), "{errors:?}");
+    let run = desk.run("score cut").exits(1);
+    assert_eq!((run.out.as_str(), run.err.matches("truncated").count()), ("", cut));
+}
+
+#[test]
 fn all_eight_exif_orientations_come_out_upright() {
     let (desk, upright) = (Desk::new(), gradient());
     desk.eye(&upright);

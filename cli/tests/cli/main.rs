@@ -3,10 +3,12 @@
 #![cfg(target_os = "linux")]
 
 mod bench;
+mod best;
 mod clips;
 mod ending;
 mod faults;
 mod formats;
+mod gate;
 mod images;
 mod live;
 mod models;
@@ -15,5 +17,4 @@ mod report;
 mod runtime;
 mod shared;
 mod support;
-mod timeline;
 mod video;

@@ -49,6 +49,22 @@ fn a_packed_model_needs_no_flags_and_flags_still_override_it() {
 }
 
 #[test]
+fn a_model_with_external_weights_loads_once_it_is_packed_into_another_folder() {
+    let desk = desk();
+    let graph = models::with_mean(4).external("weights", &[1], "m.data", 0).node(
+        "Mul",
+        &["mean", "weights"],
+        "y",
+        &[],
+    );
+    desk.write("export/m.onnx", graph.output("y", Type::F32).model());
+    desk.write("export/m.data", 2.0_f32.to_le_bytes());
+    desk.run(&format!("pack export/m.onnx -o packed.onnx {UNIT}")).exits(0);
+    std::fs::remove_dir_all(desk.path("export")).unwrap();
+    assert_near(number(&desk.rows("score red.png --model packed.onnx")[0]["quality"]), 0.8, 1e-5);
+}
+
+#[test]
 fn packing_holds_the_model_to_the_expected_answer() {
     let desk = desk();
     let pack = format!("pack means.onnx -o packed.onnx {UNIT} --reference red.png --expect");
@@ -67,6 +83,9 @@ fn slips_and_fallbacks_are_warned_of_and_faults_are_named() {
     score("means.onnx --mean 123,116,103 --std 58,57,57").exits(0).says(&["warning", "255"]);
     score(&format!("means.onnx {UNIT} --accelerator nnapi")).exits(0).says(&["warning", "nnapi", "CPU"]);
     score("means.onnx --mean 0").exits(1).says(&["--std"]);
+    score(&format!("means.onnx {UNIT} --index 7")).exits(1).says(&["--index is 7"]);
+    score(&format!("means.onnx {UNIT} --output mean")).exits(1).says(&["--output is `mean`"]);
+    desk.run("bench means.onnx --size 8x8 --pad 3").exits(1).says(&["--pad", "--fit"]);
     score(&format!("means.onnx {UNIT} --memory-budget 1KiB")).exits(1).says(&["budget", "1024"]);
     desk.write("model.ptl", "PK\x03\x04");
     score("model.ptl").exits(1).says(&["model.ptl", "torch.onnx.export"]);

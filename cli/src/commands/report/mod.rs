@@ -1,5 +1,6 @@
 //! `report`: one HTML file that needs no network and runs no script.
 
+mod card;
 mod chart;
 mod page;
 mod trace;
@@ -8,16 +9,19 @@ mod worst;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use framescore::Thresholds;
-use page::{Card, Page};
+use card::Card;
+use framescore::Score;
+use page::Page;
 use trace::Trace;
 use worst::Worst;
 
-use super::{require_quality, score_input};
-use crate::args::{InputArgs, ModelArgs, open_scorer, values};
+use crate::args::{InputArgs, ModelArgs, TimelineArgs};
 use crate::console;
+use crate::gate::Gate;
 use crate::input::Feed;
+use crate::outcome::{Verdict, WrongCall};
 use crate::output::file;
+use crate::scoring::{Fate, open_scorer, require_quality, score_input};
 use crate::shelf::Shelf;
 
 /// Best frames shown, and worst.
@@ -31,38 +35,50 @@ pub struct Args {
     /// Where the report goes
     #[arg(short, long, value_name = "FILE.html")]
     out: PathBuf,
-    /// A stretch is poor below this quality [default: 0.4]
-    #[arg(long, value_name = "Q", allow_negative_numbers = true, value_parser = values::number)]
-    poor_below: Option<f32>,
+    #[command(flatten)]
+    gate: Gate,
+    #[command(flatten)]
+    timeline: TimelineArgs,
     #[command(flatten)]
     frames: InputArgs,
     #[command(flatten)]
     model: ModelArgs,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let (reading, inputs) = (args.frames.reading()?, std::slice::from_ref(&args.input));
+pub fn run(args: &Args) -> Result<Verdict> {
+    let (reading, inputs, gate) = (args.frames.reading()?, std::slice::from_ref(&args.input), &args.gate);
+    ensure!(
+        !(gate.is_set() && args.input.is_dir()),
+        WrongCall("a gate judges one recording; name a file, or gate a folder's files with `summary`".into())
+    );
     file::check(&args.out, inputs)?;
-    let mut thresholds = Thresholds::default();
-    thresholds.poor_quality = args.poor_below.unwrap_or(thresholds.poor_quality);
+    let thresholds = gate.thresholds(args.timeline.poor_below);
     let mut scorer = open_scorer(&args.model.options()?.thresholds(thresholds).best_frames(SHOWN))?;
     require_quality(&scorer)?;
+    gate.suit(&scorer)?;
 
-    let (mut feed, mut shelf) = (Feed::start(inputs, reading), Shelf::new()?);
+    let (mut feed, mut shelf, mut evidence) = (Feed::start(inputs, reading), Shelf::new()?, gate.evidence());
     let (mut trace, mut worst) = (Trace::new(feed.file_count() == 1), Worst::new(SHOWN));
     while let Some(source) = feed.next_input() {
-        score_input(&mut feed, &source, &mut scorer, |scorer, place, score, picture| {
-            trace.push(place.time, &score);
-            worst.push(&place, &score);
-            let wanted: Vec<_> = scorer.contenders().chain(worst.frames()).collect();
-            shelf.offer(&wanted, place, score, picture)
+        score_input(&mut feed, &source, &mut scorer, |scorer, step| {
+            evidence.note(scorer, &step);
+            match &step.fate {
+                Fate::Scored(score) => {
+                    trace.push(step.place.time, score);
+                    worst.push(&step.place, score);
+                }
+                Fate::Failed => trace.push(step.place.time, &Score::default()),
+            }
+            shelf.offer(scorer.contenders().chain(worst.frames()), step)
         })?;
     }
     trace.end(feed.end());
+    evidence.advance(&mut scorer, feed.end());
     let summary = scorer.summary();
     ensure!(summary.frames > 0, "no frame was scored, so there is no report");
+    let failures = gate.failures(&summary, evidence);
 
-    let card = |sequence| shelf.get(sequence).and_then(|(kept, picture)| Card::new(kept, &picture));
+    let card = |sequence| shelf.get(sequence).and_then(|kept| Card::new(kept, &shelf.picture(kept)?));
     let mut best: Vec<_> = summary.best.iter().map(|best| card(best.sequence)).collect::<Result<_>>()?;
     let mut worst: Vec<_> = worst.frames().map(card).collect::<Result<_>>()?;
     // A short input has so few moments that the lists overlap. A frame stays at the end that it is nearer.
@@ -88,5 +104,8 @@ pub fn run(args: &Args) -> Result<()> {
     };
     file::write(&args.out, page.render().into_string().as_bytes())?;
     console::say(format_args!("Wrote {}", console::name(&args.out)));
-    Ok(())
+    for failure in &failures {
+        console::say(format_args!("gate: {}: {failure}", console::name(&args.input)));
+    }
+    Ok(if failures.is_empty() { Verdict::Done } else { Verdict::GateFailed })
 }

@@ -2,51 +2,16 @@
 
 use std::path::Path;
 
-use anyhow::Result;
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use framescore::{Defect, Summary};
-use image::ExtendedColorType;
-use image::codecs::jpeg::JpegEncoder;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::card::Card;
 use super::chart::Chart;
 use super::trace::Trace;
 use crate::console::name;
-use crate::input::Picture;
 use crate::output::{clock, finding};
-use crate::shelf::Kept;
 
-const THUMBNAIL_SIDE: u32 = 480;
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
-
-/// A frame with its thumbnail.
-pub struct Card<'a> {
-    kept: &'a Kept,
-    jpeg: String,
-}
-
-impl<'a> Card<'a> {
-    pub fn new(kept: &'a Kept, picture: &Picture) -> Result<Self> {
-        let small = picture.frame()?.to_thumbnail(THUMBNAIL_SIDE, THUMBNAIL_SIDE)?;
-        let mut jpeg = Vec::new();
-        JpegEncoder::new_with_quality(&mut jpeg, 85).encode(
-            &small.rgb,
-            small.width,
-            small.height,
-            ExtendedColorType::Rgb8,
-        )?;
-        Ok(Self { kept, jpeg: STANDARD.encode(jpeg) })
-    }
-
-    pub fn sequence(&self) -> u64 {
-        self.kept.score.sequence
-    }
-
-    pub fn quality(&self) -> Option<f32> {
-        self.kept.score.quality
-    }
-}
 
 pub struct Page<'a> {
     pub input: &'a Path,

@@ -69,10 +69,13 @@ impl Trace {
 
     /// Lets the last score hold until `time`, or for one frame.
     pub fn end(&mut self, time: Option<Duration>) {
-        let Some((quality, defects)) = self.held.take() else { return };
-        let from = self.length;
+        let (held, from) = (self.held.take(), self.length);
+        if held.is_none() && !self.timed {
+            return;
+        }
         let to = if self.timed { time.map_or(from, |time| time.as_secs_f64().max(from)) } else { from + 1.0 };
         self.length = to;
+        let Some((quality, defects)) = held else { return };
         while to > self.width * COLUMNS as f64 {
             self.columns = self.columns.chunks(2).map(|pair| pair[0].merged(pair[1])).collect();
             self.columns.resize(COLUMNS, Column::EMPTY);

@@ -1,85 +1,8 @@
-//! Video through ffmpeg, which also makes the fixtures.
+//! Geometry, names and damage.
 
-use std::process::Command;
-
-use framescore_testkit::Picture;
-
+use super::tools::*;
 use crate::clips::{self, troubled_footage};
 use crate::support::*;
-
-fn ffmpeg(desk: &Desk, words: &str) {
-    let mut command = Command::new("ffmpeg");
-    Run::of(command.args(["-v", "error", "-y"]).args(words.split_whitespace()).current_dir(desk.path("")))
-        .exits(0);
-}
-
-/// With `a.png` and the model that shows what it is fed.
-fn desk_with(picture: &Picture) -> Desk {
-    let desk = Desk::new();
-    desk.save("a.png", picture);
-    desk.eye(picture);
-    desk
-}
-
-#[test]
-#[ignore = "needs ffmpeg"]
-fn each_frame_of_a_variable_rate_recording_has_one_row_with_its_own_time() {
-    let desk = Desk::new();
-    // Milliseconds 5000, 5001, 5016, 5081 and so on, to past the hour.
-    let times = "-vf settb=1/1000,setpts=5000+N*N*N*N -fps_mode passthrough -enc_time_base 1:1000";
-    ffmpeg(&desk, &format!("-f lavfi -i testsrc=s=64x48 -frames:v 46 {times} -c:v ffv1 vfr.mkv"));
-    let rows = desk.rows("score vfr.mkv");
-    assert_eq!(rows.len(), 46);
-    for (frame, row) in (0..).zip(&rows) {
-        assert_eq!(row["frame"], frame);
-        assert_near(number(&row["time_s"]), f64::from(frame).powi(4) / 1000.0, 1e-6);
-    }
-}
-
-#[test]
-#[ignore = "needs ffmpeg"]
-fn each_matrix_range_and_depth_gives_the_picture_back() {
-    let picture = gradient();
-    let desk = desk_with(&picture);
-    let tagged = |matrix, tag, range| {
-        format!(
-            "-vf scale=out_color_matrix={matrix}:out_range={range} -colorspace {tag} -color_range {range}"
-        )
-    };
-    let outputs = [
-        ("yuv420p", String::new()),
-        ("yuv420p", tagged("bt709", "bt709", "tv")),
-        ("yuv420p", tagged("bt601", "smpte170m", "pc")),
-        ("yuv444p", tagged("bt709", "bt709", "pc")),
-        ("yuv420p10le", tagged("bt2020", "bt2020nc", "tv")),
-        ("yuv422p10le", tagged("bt709", "bt709", "pc")),
-        ("bgr0", String::new()),
-    ];
-    let each = outputs
-        .iter()
-        .enumerate()
-        .map(|(i, (format, tags))| format!(" {tags} -pix_fmt {format} -c:v ffv1 {i}.mkv"));
-    ffmpeg(&desk, &format!("-i a.png {}", each.collect::<String>()));
-    let rows = desk.rows("score 0.mkv 1.mkv 2.mkv 3.mkv 4.mkv 5.mkv 6.mkv --model eye.onnx");
-    let errors: Vec<_> = rows.iter().map(|row| error(row, &picture)).collect();
-    assert!(errors.len() == outputs.len() && errors.iter().all(|&error| error < 2.0), "{errors:?}");
-    assert!(error(&desk.rows("score 1.mkv --matrix bt601 --model eye.onnx")[0], &picture) > 3.0);
-}
-
-#[test]
-#[ignore = "needs ffmpeg"]
-fn an_hdr_tag_is_read_as_the_flag_would_be() {
-    let desk = desk_with(&gradient());
-    let ten_bits = "-pix_fmt yuv420p10le -c:v ffv1";
-    let tag = format!("{ten_bits} -vf setparams=color_trc");
-    let tagged = format!("{tag}=smpte2084 pq.mkv {tag}=arib-std-b67 hlg.mkv");
-    ffmpeg(&desk, &format!("-i a.png {ten_bits} plain.mkv {tagged}"));
-    let seen = |input: &str| desk.rows(&format!("score {input} --model eye.onnx"))[0]["values"].clone();
-    for transfer in ["pq", "hlg"] {
-        let tagged = seen(&format!("{transfer}.mkv"));
-        assert!(tagged == seen(&format!("plain.mkv --transfer {transfer}")) && tagged != seen("plain.mkv"));
-    }
-}
 
 #[test]
 #[ignore = "needs ffmpeg"]
@@ -114,6 +37,10 @@ fn a_size_that_changes_mid_stream_is_scored_at_each_size() {
     desk.write("shrinks.h264", [desk.read("large.h264"), desk.read("small.h264")].concat());
     let run = desk.run("score shrinks.h264 --crop 0,0,100,100 --format jsonl").exits(1).says(&["64×48"]);
     assert_eq!(run.rows().len(), 3);
+    let size =
+        |start_s, width, height| serde_json::json!({ "start_s": start_s, "width": width, "height": height });
+    let sizes = [size(0.0, 64, 48), size(0.12, 192, 144), size(0.24, 64, 48)];
+    assert_eq!(desk.run("summary both.h264").exits(0).rows()[0]["sizes"].as_array().unwrap(), &sizes);
 }
 
 #[test]
@@ -154,11 +81,9 @@ fn broken_videos_are_named_and_what_they_hold_is_scored() {
         .says(&["sound.mp4", "no video"])
         .says(&["list.mp4"]);
     // Its header still claims two seconds, but nothing froze for the missing one.
-    assert_near(
-        number(&desk.run("summary half.mkv").exits(1).rows()[0]["duration_s"]),
-        rows.len() as f64 / 25.0,
-        0.01,
-    );
+    let summary = &desk.run("summary half.mkv --max-still 9").exits(1).says(&["gate", "whole"]).rows()[0];
+    assert_near(number(&summary["duration_s"]), rows.len() as f64 / 25.0, 0.01);
+    assert_eq!(summary["passed"], false);
 }
 
 #[test]
@@ -170,4 +95,30 @@ fn stretches_and_best_frames_survive_an_encoder() {
     ffmpeg(&desk, &format!("{raw} -i clip -pix_fmt yuv420p -preset veryfast -crf 20 -g 25 clip.mp4"));
     clip.assert_found(&desk.run("summary clip.mp4").exits(0).rows()[0]);
     clip.assert_good(&desk.rows("best clip.mp4 -n 6 --out best"));
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn anamorphic_video_is_saved_as_a_player_shows_it() {
+    let (desk, shown) = (Desk::new(), sample("sharp.png").crop(60, 60, 192, 108));
+    desk.save("a.png", &shown);
+    let stored = |size, name| format!(" -frames:v 2 -vf setsar=1,scale={size} -pix_fmt yuv420p -qp 0 {name}");
+    let each =
+        [stored("144:108", "wide.mp4"), stored("192:72", "tall.ts"), stored("96:108,setsar=1", "plain.mp4")];
+    ffmpeg(&desk, &format!("-loop 1 -i a.png {}", each.concat()));
+    // Here only the container knows the shape.
+    ffmpeg(&desk, "-i plain.mp4 -c copy -aspect 16:9 told.mkv");
+    for (call, expected) in [
+        ("wide.mp4", shown.clone()),
+        ("tall.ts", shown.clone()),
+        ("told.mkv", shown.clone()),
+        ("wide.mp4 --rotate 90", shown.turned(1)),
+        ("wide.mp4 --crop 0,0,72,108", shown.crop(0, 0, 96, 108)),
+    ] {
+        desk.run(&format!("best {call} -n 1 --out best")).exits(0);
+        let saved = desk.load("best/best-01.png");
+        assert_eq!((saved.width, saved.height), (expected.width, expected.height), "{call}");
+        let apart = saved.rgb.iter().zip(&expected.rgb).map(|(a, b)| usize::from(a.abs_diff(*b)));
+        assert!(apart.sum::<usize>() < 8 * saved.rgb.len(), "{call}");
+    }
 }

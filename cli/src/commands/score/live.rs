@@ -1,31 +1,31 @@
 //! `score --live`: each input goes through a stream of its own, as captured frames would.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
-use framescore::{Options, Percentiles, Stats, Stream};
+use framescore::{ModelInfo, Options, Percentiles, Stats, Stream};
 
-use super::frame_failed;
-use super::score::{Args, Sink, Totals};
-use crate::args::opening;
-use crate::input::{Feed, Reading, STDIN};
+use super::sink::{Sink, Totals};
+use crate::console::{self, STDIN};
+use crate::input::{Feed, Reading};
 use crate::output::Place;
+use crate::scoring::{frame_failed, opening};
 use crate::stop;
 
-/// Rows that may wait for a slow reader of standard output. An own model's may be large, so it gets the
-/// library's default.
-const WAITING_ROWS: usize = 1024;
-
 /// The totals come back even if the rows could not all be written.
-pub(super) fn score(args: &Args, reading: Reading, options: Options) -> Result<(Totals, Result<()>)> {
-    let options = if args.model.model.is_none() { options.result_capacity(WAITING_ROWS) } else { options };
-    let open = || opening(|| Stream::open(&options));
+pub fn score(
+    inputs: &[PathBuf],
+    reading: Reading,
+    options: &Options,
+    sink: impl FnOnce(&ModelInfo) -> Result<Sink>,
+) -> Result<(Totals, Result<()>)> {
+    let open = || opening(|| Stream::open(options));
     let first = open()?;
-    let mut sink = Sink::new(args, first.info())?;
+    let mut sink = sink(first.info())?;
     let mut totals = Totals {
         stats: first.stats(),
         provider: first.provider(),
@@ -33,7 +33,7 @@ pub(super) fn score(args: &Args, reading: Reading, options: Options) -> Result<(
         peak_memory_bytes: None,
     };
     let (mut unused, mut written) = (Some(first), Ok(()));
-    let mut feed = Feed::start(&args.inputs, reading);
+    let mut feed = Feed::start(inputs, reading);
     while written.is_ok()
         && let Some(source) = feed.next_input()
     {
@@ -43,7 +43,8 @@ pub(super) fn score(args: &Args, reading: Reading, options: Options) -> Result<(
         totals.provider = stream.provider();
     }
     if totals.stats.overwritten > 0 {
-        log::warn!("{} rows were lost because standard output was read too slowly", totals.stats.overwritten);
+        let lost = totals.stats.overwritten;
+        console::warn(format_args!("{lost} rows were lost because standard output was read too slowly"));
     }
     Ok((totals, written))
 }

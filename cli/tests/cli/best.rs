@@ -1,4 +1,4 @@
-//! `summary`, the gate and `best`.
+//! `best`.
 
 use std::io::Write;
 use std::time::Duration;
@@ -7,43 +7,6 @@ use framescore_testkit::{Picture, models};
 
 use crate::clips::*;
 use crate::support::*;
-
-#[test]
-fn every_stretch_is_found_with_no_false_one_and_the_gate_says_where() {
-    let (desk, clip) = (Desk::new(), troubled_footage());
-    desk.write("clip", clip.bytes());
-    let run = desk
-        .run(&format!("summary clip {RAW} --max-blank 1.2 --max-still 1 --max-poor 1"))
-        .exits(3)
-        .says(&["clip", "blank for 1.50 s from 0:09.000 to 0:10.500", "--max-blank"])
-        .says(&["still", "from 0:03.500 to 0:05.000", "--max-still"])
-        .says(&["poor", "from 0:06.000 to 0:07.500", "--max-poor"]);
-    assert!(!run.err.contains("black"), "one second of black is within the limit");
-    let summary = &run.rows()[0];
-    clip.assert_found(summary);
-    clip.assert_good(summary["best"].as_array().unwrap());
-    assert_eq!((&summary["frames"], &summary["duration_s"]), (&210.into(), &10.5.into()));
-    assert_near(number(&summary["defects_s"]["blur"]), 1.5, 0.25);
-    assert_eq!(summary["passed"], false);
-}
-
-#[test]
-fn the_gate_holds_mean_quality_and_short_limits_exactly() {
-    let desk = Desk::new();
-    desk.write("mean.onnx", models::mean(8));
-    // Eight frames of 0.8 and two of black, at ten a second.
-    desk.write("clip", [204, 204, 204, 0, 0, 204, 204, 204, 204, 204].map(|level| [level; 64]).concat());
-    let gate = |flags: &str| {
-        desk.run(&format!(
-            "summary clip {flags} --raw gray --size 8x8 --fps 10 --model mean.onnx --mean 0 --std 1"
-        ))
-    };
-    assert_eq!(gate("--min-quality 0.63 --max-blank 0.2 --max-still 0.5").exits(0).rows()[0]["passed"], true);
-    gate("--min-quality 0.65").exits(3).says(&["0.640", "0:00.300", "frame 3"]);
-    gate("--max-blank 0.1").exits(3).says(&["black", "0:00.300 to 0:00.500"]);
-    gate("--max-still 0.4").exits(3).says(&["still", "0:00.500 to 0:01.000"]);
-    gate("missing --max-blank 0.1").exits(1);
-}
 
 #[test]
 fn best_takes_each_settled_screen_once_and_nothing_between_them() {

@@ -1,23 +1,30 @@
 //! `score`: a row for every frame.
 
+mod live;
+mod sink;
+
 use std::path::PathBuf;
 
 use anyhow::Result;
-use framescore::{Admission, Memory, ModelInfo, Options, Provider, Score, Stats};
-use serde::Serialize;
+use framescore::{Admission, ModelInfo, Options, Scorer};
+use sink::{Sink, Totals};
 
-use super::{live, score_input};
-use crate::args::{Format, InputArgs, ModelArgs, open_scorer, values};
+use crate::args::{InputArgs, ModelArgs, values};
 use crate::input::{Feed, Reading};
-use crate::output::{Maps, Place, Row, Rows, file};
+use crate::output::{Format, file};
 use crate::process;
+use crate::scoring::{Fate, Step, open_scorer, score_input};
+
+/// Rows that may wait for a slow reader of standard output. An own model's may be large, so it gets the
+/// library's default.
+const WAITING_ROWS: usize = 1024;
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
     /// Images, folders and videos; `-` is standard input
     #[arg(value_name = "INPUT", required = true)]
-    pub(super) inputs: Vec<PathBuf>,
+    inputs: Vec<PathBuf>,
     /// How rows are written
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -40,34 +47,12 @@ pub struct Args {
     #[command(flatten)]
     frames: InputArgs,
     #[command(flatten)]
-    pub(super) model: ModelArgs,
+    model: ModelArgs,
 }
 
-/// What `--stats` writes.
-#[derive(Serialize)]
-pub(super) struct Totals {
-    #[serde(flatten)]
-    pub stats: Stats,
-    pub provider: Provider,
-    pub memory: Memory,
-    pub peak_memory_bytes: Option<u64>,
-}
-
-/// Where scores go.
-pub(super) struct Sink {
-    rows: Rows,
-    maps: Option<Maps>,
-}
-
-impl Sink {
-    pub fn new(args: &Args, model: &ModelInfo) -> Result<Self> {
-        let maps = args.maps.as_deref().map(|folder| Maps::new(folder, model)).transpose()?;
-        Ok(Self { rows: Rows::new(args.format, model), maps })
-    }
-
-    pub fn take(&mut self, place: &Place, score: &Score) -> Result<()> {
-        let file = self.maps.as_mut().map(|maps| maps.save(place, &score.values)).transpose()?;
-        self.rows.print(&Row { place, score, file: file.as_deref() })
+impl Args {
+    fn sink(&self, model: &ModelInfo) -> Result<Sink> {
+        Sink::new(self.format, self.maps.as_deref(), model)
     }
 }
 
@@ -77,7 +62,9 @@ pub fn run(args: &Args) -> Result<()> {
     let (mut totals, written) = if args.live {
         let options = args.max_fps.into_iter().fold(options, Options::max_fps);
         let admission = if args.drop_new { Admission::DropNew } else { Admission::KeepLatest };
-        live::score(args, reading, options.admission(admission))?
+        let options =
+            if args.model.model.is_none() { options.result_capacity(WAITING_ROWS) } else { options };
+        live::score(&args.inputs, reading, &options.admission(admission), |model| args.sink(model))?
     } else {
         every_frame(args, reading, &options)?
     };
@@ -91,15 +78,18 @@ pub fn run(args: &Args) -> Result<()> {
 /// The totals come back even if the rows could not all be written.
 fn every_frame(args: &Args, reading: Reading, options: &Options) -> Result<(Totals, Result<()>)> {
     let mut scorer = open_scorer(options)?;
-    let mut sink = Sink::new(args, scorer.info())?;
+    let mut sink = args.sink(scorer.info())?;
     let mut feed = Feed::start(&args.inputs, reading);
     let mut written = Ok(());
     while written.is_ok()
         && let Some(source) = feed.next_input()
     {
         scorer.restart();
-        written =
-            score_input(&mut feed, &source, &mut scorer, |_, place, score, _| sink.take(&place, &score));
+        let each = |_: &mut Scorer, step: Step| match step.fate {
+            Fate::Scored(score) => sink.take(&step.place, &score),
+            _ => Ok(()),
+        };
+        written = score_input(&mut feed, &source, &mut scorer, each).map(drop);
     }
     let (stats, provider, memory) = (scorer.stats(), scorer.provider(), scorer.memory());
     Ok((Totals { stats, provider, memory, peak_memory_bytes: None }, written))

@@ -4,9 +4,11 @@
 
 use std::time::Duration;
 
-use framescore::{ColorSpace, Matrix, PixelFormat, Range, Transfer};
+use framescore::{PixelFormat, Range};
 
-use super::Layout;
+use super::tags::{self, Tags};
+use super::times::{Claim, Stamp};
+use crate::input::picture::Layout;
 
 /// What is scored as decoded. ffmpeg converts anything else to the nearest of these.
 pub const PIXEL_FORMATS: &[(&str, PixelFormat)] = &[
@@ -22,18 +24,17 @@ pub const PIXEL_FORMATS: &[(&str, PixelFormat)] = &[
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FrameNote {
+    /// Of its colour, only the range.
     pub layout: Layout,
-    /// Microseconds, if the container has a time for it.
-    pub pts: Option<i64>,
-    /// The length that the container claims.
-    pub duration: Option<Duration>,
-    /// The time from one frame to the next at the nominal rate.
-    pub period: Option<Duration>,
+    pub tags: Tags,
+    pub stamp: Stamp,
 }
 
 #[derive(Default)]
 pub struct Log {
-    duration: Option<Duration>,
+    claim: Option<Claim>,
+    /// ffmpeg measures the length of an MPEG stream, which states none.
+    is_mpeg: bool,
     period: Option<Duration>,
     pending: Option<FrameNote>,
     /// Line breaks in the file's name, which ffmpeg quotes as it is.
@@ -51,15 +52,21 @@ impl Log {
     /// Takes one line, and returns a frame's note if the line completes it.
     pub fn read(&mut self, line: &str) -> Option<FrameNote> {
         let (speaker, level, text) = split(line);
+        self.is_mpeg |= speaker.is_some_and(|speaker| speaker.contains("mpegts @"));
         match level {
             _ if self.quoted_lines_left > 0 => self.quoted_lines_left -= 1,
-            Some("info") if text.starts_with("Input #0") => self.quoted_lines_left = self.name_breaks,
+            Some("info") if text.starts_with("Input #0") => {
+                (self.quoted_lines_left, self.is_mpeg) =
+                    (self.name_breaks, text.starts_with("Input #0, mpeg"));
+            }
             // The raw output has no times, so it does not matter that ffmpeg finds them out of order.
             Some("error") if text.contains("monotonically") => {}
+            // Segments that were joined break the count of packets. A real loss shows when it is decoded.
+            Some("warning") if self.is_mpeg && text.to_lowercase().contains("packet") => {}
             Some("error" | "fatal" | "panic") => _ = self.fault.get_or_insert_with(|| text.into()),
             Some("warning") if text.contains("corrupt") => _ = self.fault.get_or_insert_with(|| text.into()),
             Some("info") if speaker.is_none() => {
-                self.duration = self.duration.or_else(|| clock_time(text.strip_prefix("  Duration: ")?));
+                self.claim = self.claim.or_else(|| claim(text.strip_prefix("  Duration: ")?, self.is_mpeg));
             }
             // A decoder thread's complaint can land in the middle of a line, and take its tag away.
             _ if level.is_none() || speaker.is_some_and(|speaker| speaker.contains("showinfo")) => {
@@ -72,38 +79,35 @@ impl Log {
 
     fn read_showinfo(&mut self, text: &str) -> Option<FrameNote> {
         let field = |key: &str| text.split_once(key).and_then(|(_, rest)| rest.split_whitespace().next());
+        let ratio = |key: &str| {
+            let (above, below) = field(key)?.split_once('/')?;
+            Some(above.parse::<f64>().ok()? / below.parse::<f64>().ok()?).filter(|ratio| ratio.is_normal())
+        };
         if text.starts_with("config in") {
-            let (frames, seconds) = field("frame_rate:")?.split_once('/')?;
-            self.period =
-                Duration::try_from_secs_f64(seconds.parse::<f64>().ok()? / frames.parse::<f64>().ok()?).ok();
+            self.period = Duration::try_from_secs_f64(ratio("frame_rate:")?.recip()).ok();
         }
         if let Some(name) = field(" fmt:") {
             let (_, format) = PIXEL_FORMATS.iter().find(|(known, _)| *known == name)?;
             let (width, height) = field(" s:")?.split_once('x')?;
-            // Untagged video is BT.601 to ffmpeg, so a frame scores like the PNG that ffmpeg makes of it.
-            let range = if name == "yuvj420p" { Range::Full } else { Range::Limited };
-            let layout = Layout::tight(*format, (width.parse().ok()?, height.parse().ok()?));
-            self.pending = Some(FrameNote {
-                layout: Layout { color: ColorSpace::new(Matrix::Bt601, range), ..layout },
+            let mut layout = Layout::tight(*format, (width.parse().ok()?, height.parse().ok()?));
+            layout.color.range = if name == "yuvj420p" { Range::Full } else { Range::Limited };
+            layout.pixel_aspect = ratio(" sar:").unwrap_or(1.0);
+            let stamp = Stamp {
                 pts: field(" pts:").and_then(|pts| pts.parse().ok()),
-                duration: self.duration,
+                shown: field(" duration:").and_then(|micros| micros.parse().ok()).map(Duration::from_micros),
                 period: self.period,
-            });
+                claim: self.claim,
+            };
+            self.pending = Some(FrameNote { layout, tags: Tags::default(), stamp });
         }
-        let color = &mut self.pending.as_mut()?.layout.color;
+        let note = self.pending.as_mut()?;
         if text.contains("color_range:pc") {
-            color.range = Range::Full;
+            note.layout.color.range = Range::Full;
         }
-        if text.contains("color_space:bt709") || text.contains("color_space:smpte240m") {
-            color.matrix = Matrix::Bt709;
-        } else if text.contains("color_space:bt2020") {
-            color.matrix = Matrix::Bt2020;
-        }
-        if text.contains("color_trc:smpte2084") {
-            color.transfer = Transfer::Pq;
-        } else if text.contains("color_trc:arib-std-b67") {
-            color.transfer = Transfer::Hlg;
-        }
+        note.tags = note.tags.or(Tags {
+            matrix: field("color_space:").and_then(tags::matrix),
+            transfer: field("color_trc:").and_then(tags::transfer),
+        });
         self.pending.take_if(|_| text.contains("color_trc:"))
     }
 }
@@ -121,15 +125,22 @@ fn split(line: &str) -> (Option<&str>, Option<&str>, &str) {
     (speaker, None, text)
 }
 
-/// From "00:01:02.50, start: …".
-fn clock_time(text: &str) -> Option<Duration> {
-    let mut parts = text.split(',').next()?.split(':');
+/// From "00:01:02.50, start: 9.000000, …".
+fn claim(text: &str, is_length: bool) -> Option<Claim> {
+    let mut fields = text.split(',');
+    let mut parts = fields.next()?.split(':');
     let seconds = parts.try_fold(0.0, |sum, part| Some(sum * 60.0 + part.parse::<f64>().ok()?))?;
-    Duration::try_from_secs_f64(seconds).ok()
+    let start = fields.find_map(|field| field.strip_prefix(" start: ")?.parse().ok()).filter(|_| !is_length);
+    Some(Claim {
+        duration: Duration::try_from_secs_f64(seconds).ok()?,
+        start: start.and_then(|start| Duration::try_from_secs_f64(start).ok()).unwrap_or_default(),
+    })
 }
 
 #[cfg(test)]
 mod tests {
+    use framescore::{Matrix, Transfer};
+
     use super::*;
 
     fn notes(log: &mut Log, text: &str) -> Vec<FrameNote> {
@@ -140,19 +151,19 @@ mod tests {
     fn a_frame_is_read_in_the_layout_of_newer_releases() {
         let notes = notes(
             &mut Log::default(),
-            "[info]   Duration: 01:00:02.50, start: 0.000000, bitrate: 578 kb/s\n\
+            "[info]   Duration: 01:00:02.50, start: 9.000000, bitrate: 578 kb/s\n\
              [Parsed_showinfo_2 @ 0x1] [info] config in time_base: 1/1000000, frame_rate: 25/1\n\
              [Parsed_showinfo_2 @ 0x1] [info] n:   7 pts:3600040000 pts_time:3600.04 duration:  40000 \
-             duration_time:0.04    fmt:p010le cl:left sar:1/1 s:3840x2160 i:P iskey:0 type:B \n\
+             duration_time:0.04    fmt:p010le cl:left sar:3/4 s:3840x2160 i:P iskey:0 type:B \n\
              [Parsed_showinfo_2 @ 0x1] [info] color_range:tv color_space:bt2020nc color_primaries:bt2020 \
              color_trc:arib-std-b67",
         );
-        let color = ColorSpace::new(Matrix::Bt2020, Range::Limited).with_transfer(Transfer::Hlg);
+        let period = Some(Duration::from_millis(40));
+        let claim = Some(Claim { duration: Duration::from_millis(3_602_500), start: Duration::from_secs(9) });
         let expected = FrameNote {
-            layout: Layout { color, ..Layout::tight(PixelFormat::P010, (3840, 2160)) },
-            pts: Some(3_600_040_000),
-            duration: Some(Duration::from_millis(3_602_500)),
-            period: Some(Duration::from_millis(40)),
+            layout: Layout { pixel_aspect: 0.75, ..Layout::tight(PixelFormat::P010, (3840, 2160)) },
+            tags: Tags { matrix: Some(Matrix::Bt2020), transfer: Some(Transfer::Hlg) },
+            stamp: Stamp { pts: Some(3_600_040_000), shown: period, period, claim },
         };
         assert_eq!(notes, [expected]);
     }
@@ -165,8 +176,8 @@ mod tests {
              [Parsed_showinfo_2 @ 0x1] [info] color_range:pcbad block\n\
              [Parsed_showinfo_2 @ 0x1] [info]  color_space:bt709 color_primaries:bt709 color_trc:bt709",
         );
-        let colors: Vec<_> = notes.iter().map(|note| note.layout.color).collect();
-        assert_eq!(colors, [ColorSpace::new(Matrix::Bt709, Range::Full)]);
+        let colors: Vec<_> = notes.iter().map(|note| (note.tags.matrix, note.layout.color.range)).collect();
+        assert_eq!(colors, [(Some(Matrix::Bt709), Range::Full)]);
     }
 
     #[test]

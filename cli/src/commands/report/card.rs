@@ -1,0 +1,34 @@
+//! A frame with its thumbnail.
+
+use anyhow::Result;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use image::codecs::jpeg::JpegEncoder;
+
+use crate::input::Picture;
+use crate::shelf::Kept;
+
+const THUMBNAIL_SIDE: u32 = 480;
+
+pub struct Card<'a> {
+    pub kept: &'a Kept,
+    /// In Base64.
+    pub jpeg: String,
+}
+
+impl<'a> Card<'a> {
+    pub fn new(kept: &'a Kept, picture: &Picture) -> Result<Self> {
+        let small = picture.shown(THUMBNAIL_SIDE)?;
+        let mut jpeg = Vec::new();
+        JpegEncoder::new_with_quality(&mut jpeg, 85).encode_image(&small)?;
+        Ok(Self { kept, jpeg: STANDARD.encode(jpeg) })
+    }
+
+    pub fn sequence(&self) -> u64 {
+        self.kept.score.sequence
+    }
+
+    pub fn quality(&self) -> Option<f32> {
+        self.kept.score.quality
+    }
+}

@@ -1,0 +1,66 @@
+//! Starts ffmpeg on one input, and on nothing that the input names.
+
+use std::ffi::{OsStr, OsString};
+use std::io::ErrorKind;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use anyhow::{Result, anyhow};
+
+/// Containers that hold their own pictures. Playlists and scripts, which name other files or hosts, and
+/// text, which ffmpeg would draw, are left out.
+const DEMUXERS: &str = "asf,av1,avi,dv,flv,h264,hevc,ivf,jpeg_pipe,m4v,matroska,mjpeg,mov,mpeg,mpegts,\
+                        mpegvideo,mxf,nut,obu,ogg,rm,yuv4mpegpipe";
+
+/// An input as ffmpeg names it.
+pub enum Url {
+    File(OsString),
+    /// ffmpeg's standard input.
+    Pipe,
+}
+
+impl Url {
+    pub fn of(path: &Path) -> Self {
+        // The prefix keeps any name from being read as an option or another protocol.
+        let mut url = OsString::from("file:");
+        url.push(path);
+        Self::File(url)
+    }
+
+    pub fn text(&self) -> &OsStr {
+        match self {
+            Self::File(url) => url,
+            Self::Pipe => "pipe:0".as_ref(),
+        }
+    }
+}
+
+/// Its log and its output are piped, and its input too for [`Url::Pipe`].
+pub fn start(input_options: &[&str], url: &Url, output_options: &[&str]) -> Result<Child> {
+    let (protocol, stdin) = match url {
+        Url::File(_) => ("file", Stdio::null()),
+        Url::Pipe => ("pipe", Stdio::piped()),
+    };
+    let mut command = Command::new("ffmpeg");
+    command
+        .args(["-hide_banner", "-nostdin", "-nostats", "-loglevel", "repeat+level+info"])
+        .args(["-protocol_whitelist", protocol, "-format_whitelist", DEMUXERS])
+        .args(input_options)
+        .arg("-i")
+        .arg(url.text())
+        .args(output_options)
+        .env("AV_LOG_FORCE_NOCOLOR", "1")
+        .stdin(stdin)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    // Ctrl-C is ours to handle: if it reached ffmpeg too, the video would look truncated.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    command.spawn().map_err(|cause| match cause.kind() {
+        ErrorKind::NotFound => anyhow!(
+            "reading video takes ffmpeg, which is not on the PATH; install it \
+             (`apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`)"
+        ),
+        _ => anyhow!("cannot start ffmpeg: {cause}"),
+    })
+}

@@ -1,0 +1,178 @@
+//! A file's timestamps as times from its first frame. Unlike a live stream, a file can be read a frame ahead,
+//! which tells a stray timestamp from a new start before the frame's row is written.
+
+use std::time::Duration;
+
+/// A step forward beyond this may be a stray, and a step back beyond it is no mere disorder.
+const LEAP: i64 = 500_000;
+/// A first frame that is alone for this long had a zero where the others have the device's uptime.
+const UPTIME: i64 = 600_000_000;
+/// ffmpeg logs a container's duration in hundredths of a second.
+const CLAIM_PRECISION: Duration = Duration::from_millis(10);
+const USUAL_PERIOD: Duration = Duration::from_millis(40);
+
+/// What is known of one frame's time.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Stamp {
+    /// Microseconds from the container's start, if the container has a time for the frame.
+    pub pts: Option<i64>,
+    /// How long the frame shows, which ffmpeg 5.1 does not say.
+    pub shown: Option<Duration>,
+    /// The time from one frame to the next at the nominal rate.
+    pub period: Option<Duration>,
+    pub claim: Option<Claim>,
+}
+
+/// The container's duration. Whether it counts from `start` or from zero depends on the container, on what
+/// wrote it and on ffmpeg's version.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Claim {
+    pub duration: Duration,
+    /// Zero if the duration is known to be a length.
+    pub start: Duration,
+}
+
+/// A stretch in which the timestamps keep rising.
+#[derive(Clone, Copy)]
+struct Run {
+    first_pts: i64,
+    highest_pts: i64,
+    start: Duration,
+}
+
+#[derive(Default)]
+pub struct Times {
+    run: Option<Run>,
+    last: Option<(Duration, Stamp)>,
+}
+
+fn micros(from: i64, to: i64) -> Duration {
+    Duration::from_micros(to.saturating_sub(from).max(0) as u64)
+}
+
+impl Times {
+    /// The frame's time, which never runs backwards. `following` waits for the next frame's timestamp.
+    pub fn time_of(&mut self, stamp: Stamp, following: impl FnOnce() -> Option<i64>) -> Duration {
+        let (last, next) = (self.last().unwrap_or_default(), self.next().unwrap_or_default());
+        let time = match (stamp.pts, &mut self.run) {
+            (None, _) => next,
+            (Some(pts), None) => self.restart(pts, next),
+            (Some(pts), Some(run)) => {
+                let step = pts.saturating_sub(run.highest_pts);
+                let following = if (0..=LEAP).contains(&step) { None } else { following() };
+                let resumed = following
+                    .filter(|&then| then > run.highest_pts && (step < 0 || then < pts.saturating_sub(LEAP)));
+                let after_placeholder = last.is_zero()
+                    && step > UPTIME
+                    && following.is_some_and(|then| then.saturating_sub(pts) < step / 30);
+                if let Some(then) = resumed {
+                    next.min((last + run.start + micros(run.first_pts, then)) / 2)
+                } else if after_placeholder || step < -LEAP || (step < 0 && pts <= run.first_pts) {
+                    self.restart(pts, next)
+                } else {
+                    run.highest_pts = run.highest_pts.max(pts);
+                    run.start + micros(run.first_pts, pts)
+                }
+            }
+        };
+        self.last.insert((time.max(last), stamp)).0
+    }
+
+    fn restart(&mut self, pts: i64, start: Duration) -> Duration {
+        self.run.insert(Run { first_pts: pts, highest_pts: pts, start }).start
+    }
+
+    pub fn last(&self) -> Option<Duration> {
+        Some(self.last?.0)
+    }
+
+    /// When another frame would follow the last.
+    pub fn next(&self) -> Option<Duration> {
+        self.last.map(|(time, stamp)| time + stamp.period.unwrap_or(USUAL_PERIOD))
+    }
+
+    /// The readings of the container's duration that leave room for the frames so far, the earlier first.
+    fn claimed_ends(&self) -> impl Iterator<Item = Duration> + Clone {
+        let run = self.run.filter(|run| run.start.is_zero());
+        let ends = self.last.zip(run).and_then(|((last, stamp), run)| {
+            let Claim { duration, start } = stamp.claim?;
+            let length = duration.saturating_sub(micros(0, run.first_pts));
+            Some(
+                [length.saturating_sub(start), length]
+                    .into_iter()
+                    .filter(move |&end| end + CLAIM_PRECISION > last),
+            )
+        });
+        ends.into_iter().flatten()
+    }
+
+    pub fn expected(&self) -> Option<Duration> {
+        self.claimed_ends().next()
+    }
+
+    /// When a video that was read to its end stops. A screen recording's last frame may stay for long, which
+    /// only the container knows.
+    pub fn end(&self) -> Option<Duration> {
+        let ((last, stamp), next) = self.last.zip(self.next())?;
+        let mut ends = self.claimed_ends();
+        let claimed = |time: &Duration| ends.clone().any(|end| end.abs_diff(*time) <= CLAIM_PRECISION);
+        let confirmed = [next].into_iter().chain(stamp.shown.map(|shown| last + shown)).find(claimed);
+        Some(confirmed.or(ends.next().filter(|&end| end > last + CLAIM_PRECISION)).unwrap_or(next))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MISSING: i64 = i64::MIN;
+
+    fn read(millis: &[i64], like: Stamp) -> (Vec<u128>, u128) {
+        let pts = |at: usize| millis.get(at).filter(|&&pts| pts != MISSING).map(|pts| pts * 1000);
+        let (mut times, like) =
+            (Times::default(), Stamp { period: Some(Duration::from_millis(100)), ..like });
+        let each = (0..millis.len()).map(|at| times.time_of(Stamp { pts: pts(at), ..like }, || pts(at + 1)));
+        (each.map(|time| time.as_millis()).collect(), times.end().unwrap().as_millis())
+    }
+
+    #[test]
+    fn resets_strays_and_disorder_leave_the_timeline_as_long_as_the_frames_are() {
+        for stamps in [
+            [10_000, 10_100, 10_200, 0, 100, 200],
+            [0, 100, 200, 0, 100, 200],
+            [5_000_000, 5_000_100, 0, 5_000_300, 5_000_400, 5_000_500],
+            [5_000_000, 5_000_100, MISSING, 5_000_300, 5_000_400, 0],
+            [MISSING, 5_000_100, 5_000_200, 5_000_300, 5_000_400, 5_000_500],
+            [0, 5_000_100, 5_000_200, 5_000_300, 5_000_400, 5_000_500],
+            [0, 100, 9_000_000, 300, 400, 500],
+            [9_000_000, 100, 200, 300, 400, 500],
+        ] {
+            assert_eq!(
+                read(&stamps, Stamp::default()),
+                (vec![0, 100, 200, 300, 400, 500], 600),
+                "{stamps:?}"
+            );
+        }
+        for stamps in [[0, 200, 100, 300, 400, 500], [0, 300, 100, 200, 400, 500]] {
+            let (times, end) = read(&stamps, Stamp::default());
+            assert!(times.is_sorted() && end == 600, "{times:?}");
+        }
+        assert_eq!(read(&[0, 100, 60_000, 60_100], Stamp::default()).0, [0, 100, 60_000, 60_100]);
+    }
+
+    #[test]
+    fn a_duration_is_read_as_a_length_or_as_an_end_whichever_the_frames_bear_out() {
+        let end = |duration, start, shown: Option<u64>| {
+            let [duration, start] = [duration, start].map(Duration::from_millis);
+            let (claim, shown) = (Some(Claim { duration, start }), shown.map(Duration::from_millis));
+            read(&[0, 100, 200], Stamp { claim, shown, ..Stamp::default() }).1
+        };
+        assert_eq!([end(300, 9000, None), end(9300, 9000, None), end(9200, 9000, None)], [300; 3]);
+        assert_eq!([end(300, 50, None), end(350, 50, None)], [300; 2]);
+        // The last frame stays for 20 seconds.
+        assert_eq!(
+            [end(20_200, 0, None), end(29_200, 9000, None), end(20_200, 9000, Some(20_000))],
+            [20_200; 3]
+        );
+    }
+}

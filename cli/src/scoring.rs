@@ -1,0 +1,89 @@
+//! Opening the library, and taking an input's frames through it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use framescore::{Error, Options, Score, Scorer};
+
+use crate::input::{Feed, Picture};
+use crate::outcome::WrongCall;
+use crate::output::Place;
+use crate::{console, flags, runtime, stop};
+
+/// What became of a frame.
+pub enum Fate {
+    Scored(Score),
+    /// The model failed on it, which has been reported.
+    Failed,
+}
+
+/// One frame, after the scorer has had it.
+pub struct Step<'a> {
+    pub place: Place,
+    pub picture: &'a Picture,
+    pub fate: Fate,
+}
+
+/// Runs `open` with the runtime in place, and blames the call for what is the call's fault.
+pub fn opening<T>(open: impl FnOnce() -> framescore::Result<T>) -> Result<T> {
+    runtime::ensure()?;
+    open().map_err(|error| match error {
+        Error::InvalidArgument(message) => WrongCall(flags::named(message)).into(),
+        other => anyhow!(flags::named(other)),
+    })
+}
+
+/// A scorer that Ctrl-C can interrupt.
+pub fn open_scorer(options: &Options) -> Result<Scorer> {
+    opening(|| Scorer::open(options)).inspect(stop::watch)
+}
+
+/// Ranking and gating need one number for each frame.
+pub fn require_quality(scorer: &Scorer) -> Result<()> {
+    let (info, values) = (scorer.info(), scorer.info().values_len());
+    if info.settings.as_ref().is_some_and(|settings| settings.index.is_none() && values > 1) {
+        let message = format!("the model gives {values} values; say with --index which one is the quality");
+        return Err(WrongCall(message).into());
+    }
+    Ok(())
+}
+
+/// Scores every picture of the feed's current input. A frame that the model fails on is reported, and the
+/// rest go on. Returns why part of the input has no score, if that is so.
+pub fn score_input(
+    feed: &mut Feed,
+    source: &Arc<Path>,
+    scorer: &mut Scorer,
+    mut each: impl FnMut(&mut Scorer, Step) -> Result<()>,
+) -> Result<Option<String>> {
+    let mut failed = 0_u64;
+    while let Some(picture) = feed.next_picture() {
+        let fate = match scorer.score(&picture.frame()?) {
+            Ok(mut score) => {
+                // One scorer may rank many files, but no file is a change from another.
+                if picture.index == 0 {
+                    (score.change, score.flags.unchanged) = (None, false);
+                }
+                Fate::Scored(score)
+            }
+            Err(_) if stop::requested() => break,
+            Err(cause) => {
+                failed += 1;
+                frame_failed(source, picture.index, &cause);
+                Fate::Failed
+            }
+        };
+        each(scorer, Step { place: Place::of(source, picture), picture, fate })?;
+    }
+    scorer.end_at(feed.end().unwrap_or_default());
+    Ok(match feed.was_whole() {
+        false if stop::requested() => Some("the run was interrupted before its end".into()),
+        false => Some("it could not be read whole".into()),
+        true => (failed > 0).then(|| format!("the model failed on {failed} of its frames")),
+    })
+}
+
+pub fn frame_failed(source: &Path, frame: u64, cause: &Error) {
+    console::error(format_args!("{}: frame {frame}: {}", console::name(source), flags::named(cause)));
+}
