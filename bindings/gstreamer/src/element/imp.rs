@@ -13,7 +13,7 @@ use gst_video::VideoInfo;
 use super::log::Log;
 use super::properties::Properties;
 use super::recording::{Ending, Recording};
-use super::{lock, video, warn};
+use super::{lock, messages, video, warn};
 
 #[derive(Default)]
 pub struct FrameScore {
@@ -52,7 +52,10 @@ impl FrameScore {
 
     fn end(&self, ending: Ending) {
         if let Some(recording) = self.recording() {
-            recording.end(&self.element(), ending);
+            if let Some(summary) = recording.end(&self.element(), ending) {
+                lock(&self.properties).summary = Some(summary.clone());
+                messages::post(&self.element(), summary);
+            }
             *lock(&self.recording) = None;
         }
     }
@@ -142,13 +145,13 @@ impl ElementImpl for FrameScore {
         &self,
         transition: gst::StateChange,
     ) -> Result<gst::StateChangeSuccess, gst::StateChangeError> {
-        if let Some(Recording { stream, .. }) = self.recording().as_deref() {
+        if let Some(recording) = self.recording() {
             match transition {
                 // Running time stands still now, and the last picture must not count as frozen meanwhile.
-                gst::StateChange::PlayingToPaused => stream.pause(),
-                gst::StateChange::PausedToPlaying => stream.resume(),
+                gst::StateChange::PlayingToPaused => recording.set_paused(true),
+                gst::StateChange::PausedToPlaying => recording.set_paused(false),
                 // The base class waits for the streaming thread, which at end of stream waits for the model.
-                gst::StateChange::PausedToReady => stream.close(),
+                gst::StateChange::PausedToReady => recording.stream.close(),
                 _ => {}
             }
         }
@@ -217,6 +220,10 @@ impl BaseTransformImpl for FrameScore {
         if let Some((recording, video)) = self.recording().zip(video)
             && let Some(time) = self.running_time(buffer.pts())
         {
+            if !recording.has_begun() {
+                // Unless the source is live, a wait for the next buffer is back-pressure and no time of the video's.
+                recording.stream.set_live(self.is_live());
+            }
             recording.submit(self.obj().upcast_ref(), buffer, &video, time);
         }
         Ok(gst::FlowSuccess::Ok)

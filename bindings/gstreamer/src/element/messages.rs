@@ -18,7 +18,7 @@ pub struct Messages<'a> {
 
 impl Messages<'_> {
     pub fn score(&self, row: &Row, time: Duration) {
-        self.post(structure("framescore", row), time);
+        post(self.element, self.timed(structure("framescore", row), time));
     }
 
     pub fn moment(&self, moment: Moment) {
@@ -31,22 +31,26 @@ impl Messages<'_> {
         };
         let mut fields = structure("framescore-interval", &fields);
         fields.set("event", event);
-        self.post(fields, time);
+        post(self.element, self.timed(fields, time));
     }
 
-    pub fn summary(&self, summary: &Summary, stats: &Stats, unreadable: u64, reason: &str) {
+    pub fn summary(&self, summary: &Summary, stats: &Stats, unreadable: u64, reason: &str) -> gst::Structure {
         let mut fields = structure("framescore-summary", summary);
         fields.set("stats", structure("stats", stats));
         fields.set("unreadable", unreadable);
         fields.set("reason", reason);
-        self.post(fields, Duration::ZERO);
+        self.timed(fields, Duration::ZERO)
     }
 
-    fn post(&self, mut fields: gst::Structure, time: Duration) {
+    fn timed(&self, mut fields: gst::Structure, time: Duration) -> gst::Structure {
         fields.set("running-time", gst::ClockTime::try_from(self.origin + time).ok());
-        // This fails only if there is no bus or it is flushing, and then nobody is listening.
-        _ = self.element.post_message(gst::message::Element::builder(fields).src(self.element).build());
+        fields
     }
+}
+
+pub fn post(element: &gst::Element, fields: gst::Structure) {
+    // This fails only if there is no bus or it is flushing, and then nobody is listening.
+    _ = element.post_message(gst::message::Element::builder(fields).src(element).build());
 }
 
 fn structure(name: &str, fields: &impl Serialize) -> gst::Structure {

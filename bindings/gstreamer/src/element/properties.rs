@@ -11,6 +11,7 @@ pub struct Properties {
     pub max_fps: f64,
     pub drop_new: bool,
     pub quiet: bool,
+    pub summary: Option<gst::Structure>,
 }
 
 impl Properties {
@@ -43,6 +44,11 @@ impl Properties {
                 .blurb("Post intervals and the summary, but no message for each score")
                 .mutable_ready()
                 .build(),
+            glib::ParamSpecBoxed::builder::<gst::Structure>("summary")
+                .nick("Summary")
+                .blurb("The summary of the last recording that ended, also once the bus has been flushed")
+                .read_only()
+                .build(),
         ]
     }
 
@@ -65,6 +71,7 @@ impl Properties {
             "max-fps" => self.max_fps.to_value(),
             "drop-new" => self.drop_new.to_value(),
             "quiet" => self.quiet.to_value(),
+            "summary" => self.summary.to_value(),
             _ => spec.default_value().clone(),
         }
     }

@@ -1,12 +1,12 @@
 //! One unbroken run of frames: its stream, and the thread that carries the results to the bus and the log.
 
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use framescore::{Error, Event, Reader, Result, Stream};
+use framescore::{Demand, Error, Event, Reader, Result, Stream};
 use gst::glib;
 use gst::prelude::*;
 use gst_video::{VideoFrameRef, VideoInfo};
@@ -32,6 +32,8 @@ pub struct Recording {
     origin: Arc<OnceLock<Duration>>,
     /// The running time that frames and gaps have reached.
     reached: Mutex<Duration>,
+    drop_new: bool,
+    paused: AtomicBool,
     unreadable: AtomicU64,
     reporter: Mutex<Option<JoinHandle<()>>>,
 }
@@ -51,6 +53,8 @@ impl Recording {
             stream,
             origin,
             reached: Mutex::default(),
+            drop_new: properties.drop_new,
+            paused: AtomicBool::new(false),
             unreadable: AtomicU64::new(0),
             reporter: Mutex::new(Some(reporter)),
         })
@@ -60,21 +64,18 @@ impl Recording {
         self.origin.get().is_some()
     }
 
+    pub fn set_paused(&self, paused: bool) {
+        self.paused.store(paused, Relaxed);
+        if paused { self.stream.pause() } else { self.stream.resume() }
+    }
+
     /// Samples the buffer and lets go of it.
     pub fn submit(&self, element: &gst::Element, buffer: &gst::BufferRef, info: &VideoInfo, time: Duration) {
         let origin = *self.origin.get_or_init(|| time);
         self.reach(time + buffer.duration().map_or(Duration::ZERO, Duration::from));
-        let submitted = VideoFrameRef::from_buffer_ref_readable(buffer, info)
-            .map_err(|_| {
-                let (found, needed) = (buffer.size(), info.size());
-                Error::InvalidFrame(format!("cannot map a buffer of {found} bytes as a frame of {needed}"))
-            })
-            .and_then(|mapped| {
-                self.stream.submit(&video::frame(&mapped)?.with_timestamp(time.saturating_sub(origin)))
-            });
-        match submitted {
+        match self.pass_on(buffer, info, time.saturating_sub(origin)) {
             // A flush or a change of state on another thread got there first.
-            Ok(_) | Err(Error::Closed) => {}
+            Ok(()) | Err(Error::Closed) => {}
             Err(cause) => {
                 if self.unreadable.fetch_add(1, Relaxed) == 0 {
                     warn(element, format_args!("a frame passed unscored: {cause}"));
@@ -83,13 +84,29 @@ impl Recording {
         }
     }
 
+    fn pass_on(&self, buffer: &gst::BufferRef, info: &VideoInfo, timestamp: Duration) -> Result<()> {
+        let picture = video::picture(buffer, info);
+        // Mapping can download a buffer from the GPU, so a frame that may be refused is offered first.
+        if self.drop_new || self.paused.load(Relaxed) {
+            self.stream.offer(timestamp, (picture.width, picture.height))?;
+            if self.stream.demand() != Demand::Now {
+                return Ok(());
+            }
+        }
+        let mapped = VideoFrameRef::from_buffer_ref_readable(buffer, info).map_err(|_| {
+            let (found, needed) = (buffer.size(), info.size());
+            Error::InvalidFrame(format!("cannot map a buffer of {found} bytes as a frame of {needed}"))
+        })?;
+        self.stream.submit(&video::frame(&mapped, picture)?.with_timestamp(timestamp)).map(drop)
+    }
+
     pub fn reach(&self, time: Duration) {
         let mut reached = lock(&self.reached);
         *reached = time.max(*reached);
     }
 
-    /// Returns once every result, and then the summary, is on the bus.
-    pub fn end(&self, element: &gst::Element, ending: Ending) {
+    /// Returns the summary's message once every result is on the bus, to the first caller only.
+    pub fn end(&self, element: &gst::Element, ending: Ending) -> Option<gst::Structure> {
         let origin = self.origin.get().copied().unwrap_or_default();
         let length = lock(&self.reached).saturating_sub(origin);
         match ending {
@@ -97,18 +114,18 @@ impl Recording {
             Ending::Eos => self.stream.finish_at(length),
             Ending::Flush | Ending::Stop => self.stream.close(),
         }
-        let Some(reporter) = lock(&self.reporter).take() else { return };
+        let reporter = lock(&self.reporter).take()?;
         if reporter.join().is_err() {
             warn(element, "the reporting thread failed, so some results are missing; please report it");
         }
         let reason = match ending {
             Ending::LiveEos | Ending::Eos => "eos",
-            _ if !self.has_begun() => return,
+            _ if !self.has_begun() => return None,
             Ending::Flush => "flush",
             Ending::Stop => "stop",
         };
         let (summary, stats) = (self.stream.summary(), self.stream.stats());
-        Messages { element, origin }.summary(&summary, &stats, self.unreadable.load(Relaxed), reason);
+        Some(Messages { element, origin }.summary(&summary, &stats, self.unreadable.load(Relaxed), reason))
     }
 }
 

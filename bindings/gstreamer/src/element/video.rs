@@ -2,7 +2,9 @@
 
 use framescore::{ColorSpace, Error, Frame, Matrix, PixelFormat, Plane, Range, Rect, Result, Transfer};
 use gst_video::prelude::*;
-use gst_video::{VideoColorMatrix, VideoColorRange, VideoFormat, VideoFrameRef, VideoTransferFunction};
+use gst_video::{
+    VideoColorMatrix, VideoColorRange, VideoFormat, VideoFrameRef, VideoInfo, VideoTransferFunction,
+};
 
 /// Each format, what it is read as, and the components at which that one's planes start.
 ///
@@ -18,6 +20,9 @@ const FORMATS: &[(VideoFormat, PixelFormat, &[u8])] = &[
     (VideoFormat::Yuy2, PixelFormat::I420, &[0, 1, 2]),
     (VideoFormat::Uyvy, PixelFormat::I420, &[0, 1, 2]),
     (VideoFormat::P01010le, PixelFormat::P010, &[0, 1]),
+    (VideoFormat::I42010le, PixelFormat::P010, &[0, 1, 2]),
+    (VideoFormat::I42210le, PixelFormat::P010, &[0, 1, 2]),
+    (VideoFormat::Y44410le, PixelFormat::P010, &[0, 1, 2]),
     (VideoFormat::Bgrx, PixelFormat::Bgra, &[2]),
     (VideoFormat::Bgra, PixelFormat::Bgra, &[2]),
     (VideoFormat::Rgbx, PixelFormat::Rgba, &[0]),
@@ -37,8 +42,17 @@ pub fn caps() -> gst::Caps {
     gst::Caps::builder("video/x-raw").field("format", formats).build()
 }
 
+/// The part of a buffer that is picture. A video meta can be larger than the caps, by a decoder's padding, and
+/// some sources attach an empty crop meta to every buffer.
+pub fn picture(buffer: &gst::BufferRef, caps: &VideoInfo) -> Rect {
+    let crop = buffer.meta::<gst_video::VideoCropMeta>().map(|meta| meta.rect());
+    let crop = crop.filter(|&(.., width, height)| width > 0 && height > 0);
+    let (x, y, width, height) = crop.unwrap_or((0, 0, caps.width(), caps.height()));
+    Rect { x, y, width, height }
+}
+
 /// Mapping has already put the sizes, strides and offsets of any video meta in place of those of the caps.
-pub fn frame<'a>(mapped: &'a Mapped) -> Result<Frame<'a>> {
+pub fn frame<'a>(mapped: &'a Mapped, picture: Rect) -> Result<Frame<'a>> {
     let &(_, format, components) = FORMATS
         .iter()
         .find(|(format, ..)| *format == mapped.format())
@@ -49,10 +63,7 @@ pub fn frame<'a>(mapped: &'a Mapped) -> Result<Frame<'a>> {
     }
     let frame = Frame::new(format, mapped.width(), mapped.height(), &planes[..components.len()])?
         .with_color(color(mapped.info().colorimetry()));
-    match mapped.buffer().meta::<gst_video::VideoCropMeta>().map(|meta| meta.rect()) {
-        Some((x, y, width, height)) => frame.with_crop(Rect { x, y, width, height }),
-        None => Ok(frame),
-    }
+    if mapped.format_info().shift()[0] == 0 { frame.with_low_bits() } else { frame }.with_crop(picture)
 }
 
 fn plane<'a>(mapped: &'a Mapped, component: u8) -> Result<Plane<'a>> {

@@ -112,3 +112,35 @@ fn frames_pass_unscored_while_the_pipeline_is_paused() {
     assert_eq!(heard.summary().get("reason"), Ok("stop"));
     assert_eq!((heard.stat("scored"), heard.stat("dropped")), (2, 1));
 }
+
+#[test]
+fn back_pressure_in_a_pipeline_that_is_not_live_is_no_time_of_the_video() {
+    let mut rig = Rig::new("", GREY);
+    rig.score(grey(0, 0));
+    std::thread::sleep(std::time::Duration::from_millis(1200));
+    rig.score(grey(200, 100));
+    let heard = rig.finish();
+    assert_eq!((heard.named("framescore-interval").len(), heard.summary().get("duration_s")), (0, Ok(0.2)));
+}
+
+#[test]
+fn the_summary_stays_readable_after_going_straight_to_null() {
+    let mut pipeline = Pipeline::new("videotestsrc is-live=true ! framescore name=scorer ! fakesink");
+    let element = pipeline.bin.by_name("scorer").unwrap();
+    assert_eq!(element.property::<Option<gst::Structure>>("summary"), None);
+    pipeline.bin.set_state(gst::State::Playing).unwrap();
+    pipeline.heard.until(|heard| !heard.scores().is_empty());
+    pipeline.bin.set_state(gst::State::Null).unwrap();
+    let summary = element.property::<gst::Structure>("summary");
+    assert!(summary.get("reason") == Ok("stop") && summary.get::<u64>("frames").unwrap() > 0, "{summary}");
+}
+
+#[test]
+fn ten_bit_video_from_a_software_decoder_plays_and_is_scored() {
+    for format in ["I420_10LE", "I422_10LE"] {
+        let source = format!("videotestsrc num-buffers=3 ! video/x-raw,format={format},width=64,height=48");
+        let mut pipeline = Pipeline::new(&format!("{source} ! x264enc ! avdec_h264 ! framescore ! fakesink"));
+        let heard = pipeline.run();
+        assert!(heard.stat("scored") > 0 && heard.warnings.is_empty(), "{format}: {:?}", heard.warnings);
+    }
+}

@@ -27,7 +27,7 @@ fn every_format_in_the_template_shows_the_same_picture_across_caps_changes() {
     let mut rig = Rig::new(&format!("model={model}"), GREY);
     let template = rig.element.pad_template("sink").unwrap();
     let formats = template.caps().structure(0).unwrap().get::<gst::List>("format").unwrap();
-    assert_eq!(formats.len(), 18);
+    assert_eq!(formats.len(), 21);
     for (i, format) in formats.iter().map(|format| format.get::<&str>().unwrap()).enumerate() {
         // Each has its own size, with an odd height. The ramps show a swapped channel or a wrong stride.
         let (width, height) = (120 + 4 * i, 91 + 2 * i);
@@ -94,6 +94,42 @@ fn crop_meta_limits_what_is_scored() {
     let mut cropped = buffer(picture.rgb, 0);
     VideoCropMeta::add(cropped.make_mut(), (20, 4, 12, 12));
     assert_levels(&rig.score(cropped), &[0.0, 200.0, 0.0], "the green corner");
+}
+
+#[test]
+fn an_empty_crop_meta_is_no_crop() {
+    let scratch = Scratch::new();
+    let mut rig = Rig::with_means(&scratch, GREY);
+    for (i, empty) in [(0, 0, 0, 0), (0, 0, 16, 0)].into_iter().enumerate() {
+        let mut frame = grey(77, 100 * i as u64);
+        VideoCropMeta::add(frame.make_mut(), empty);
+        assert_levels(&rig.score(frame), &[77.0; 3], "the whole frame");
+    }
+}
+
+#[test]
+fn a_decoders_padding_under_smaller_caps_is_not_scored() {
+    let scratch = Scratch::new();
+    let mut rig = Rig::with_means(&scratch, GREY);
+    let mut padded =
+        buffer((0..32 * 24).map(|i| if i % 32 < 16 && i / 32 < 16 { 77 } else { 255 }).collect(), 0);
+    VideoMeta::add(padded.make_mut(), VideoFrameFlags::empty(), VideoFormat::Gray8, 32, 24).unwrap();
+    assert_levels(&rig.score(padded), &[77.0; 3], "the picture alone");
+}
+
+#[test]
+fn a_refused_frame_is_not_mapped() {
+    for (properties, state) in
+        [("drop-new=true max-fps=0.001", gst::State::Playing), ("", gst::State::Paused)]
+    {
+        let mut rig = Rig::new(properties, GREY);
+        rig.score(grey(9, 0));
+        rig.element.set_state(state).unwrap();
+        // Too short to map, so an attempt would warn.
+        rig.push(buffer(vec![0; 10], 100));
+        let heard = rig.finish();
+        assert_eq!((heard.warnings.len(), heard.stat("dropped")), (0, 1), "{properties}");
+    }
 }
 
 #[test]

@@ -33,6 +33,7 @@ fn the_log_and_the_bus_carry_the_score_that_the_library_gives() {
 fn one_black_frame_and_then_silence_raises_an_interval() {
     let picture = Picture::screen(320, 240, 1);
     let mut rig = Rig::new("", &rgb_caps(&picture));
+    rig.make_live();
     rig.score(buffer(picture.rgb.clone(), 1000));
     rig.score(buffer(vec![0; picture.rgb.len()], 1500));
     let heard = rig.heard.until(|heard| !heard.intervals("black", "started").is_empty());

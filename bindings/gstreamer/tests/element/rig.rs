@@ -64,6 +64,18 @@ impl Rig {
         Self::new(&format!("model={}", scratch.model(models::channel_means(16))), caps)
     }
 
+    /// Has the source say that it is live.
+    pub fn make_live(&self) {
+        self.source.add_probe(gst::PadProbeType::QUERY_UPSTREAM, |_, probe| {
+            let Some(gst::QueryViewMut::Latency(query)) = probe.query_mut().map(|query| query.view_mut())
+            else {
+                return gst::PadProbeReturn::Ok;
+            };
+            query.set(true, gst::ClockTime::ZERO, gst::ClockTime::NONE);
+            gst::PadProbeReturn::Handled
+        });
+    }
+
     pub fn event(&self, event: gst::Event) {
         assert!(self.source.push_event(event));
     }
