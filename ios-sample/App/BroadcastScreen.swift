@@ -25,6 +25,8 @@ struct BroadcastScreen: View {
     private func extensionRows(_ status: BroadcastStatus) -> some View {
         Row("State", status.isFinished ? "finished" : status.wasCutOff ? "not responding" : "running")
         ReadoutRows(readout: status.readout)
+        Row("Refused frames", "\(status.refused)")
+        if let refusal = status.refusal { Text(refusal).foregroundColor(.red) }
         Row("Headroom", status.headroom.map(megabytes))
         Row("Least headroom", status.leastHeadroom.map(megabytes))
     }

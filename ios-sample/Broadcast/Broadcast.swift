@@ -27,6 +27,10 @@ final class Broadcast: @unchecked Sendable {
         tap.start()
     }
 
+    func countRefusal(_ error: any Error) {
+        queue.async { self.status.countRefusal(error) }
+    }
+
     /// Blocks until the last status is written, because the process may end as soon as this returns.
     func finish() {
         timer.cancel()

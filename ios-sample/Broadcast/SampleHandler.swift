@@ -1,7 +1,10 @@
 import FrameScore
 import ReplayKit
+import os
 
 /// Scores the screen. A real recorder would also hand each buffer to its encoder, unchanged.
+///
+/// Whatever goes wrong with scoring, the broadcast goes on.
 final class SampleHandler: RPBroadcastSampleHandler {
     // ReplayKit does not promise one thread for all of its calls.
     private let lock = NSLock()
@@ -13,7 +16,7 @@ final class SampleHandler: RPBroadcastSampleHandler {
             let started = try Broadcast(statusFile: AppGroup.statusFile())
             lock.withLock { current = started }
         } catch {
-            fail(error)
+            Logger().error("Broadcasting without scores: \(error.localizedDescription, privacy: .public)")
         }
     }
 
@@ -23,7 +26,7 @@ final class SampleHandler: RPBroadcastSampleHandler {
         do {
             try broadcast?.tap.append(sampleBuffer)
         } catch {
-            fail(error)
+            broadcast?.countRefusal(error)
         }
     }
 
@@ -37,12 +40,5 @@ final class SampleHandler: RPBroadcastSampleHandler {
 
     override func broadcastFinished() {
         broadcast?.finish()
-    }
-
-    /// The system's alert shows the failure reason.
-    private func fail(_ error: any Error) {
-        broadcast?.finish()
-        let reason = [NSLocalizedFailureReasonErrorKey: error.localizedDescription]
-        finishBroadcastWithError(NSError(domain: "framescore", code: 1, userInfo: reason))
     }
 }

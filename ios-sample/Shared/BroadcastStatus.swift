@@ -17,6 +17,9 @@ struct BroadcastStatus: Codable, Sendable {
     var stretches: [Stretch] = []
     var bestFrameTime: TimeInterval?
     var bestFramePNG: Data?
+    /// Frames that could not be read, and why the last could not.
+    private(set) var refused = 0
+    private(set) var refusal: String?
     var isFinished = false
     var updated = Date()
 
@@ -27,6 +30,11 @@ struct BroadcastStatus: Codable, Sendable {
         duration = summary.duration
         stretches = summary.intervals.map { Stretch(kind: $0.kind.rawValue, start: $0.start, end: $0.end) }
         bestFrameTime = summary.best.first?.timestamp
+    }
+
+    mutating func countRefusal(_ error: any Error) {
+        refused += 1
+        refusal = error.localizedDescription
     }
 
     mutating func addHeadroomReading(_ bytes: Int) {

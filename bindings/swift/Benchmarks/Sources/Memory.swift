@@ -74,7 +74,7 @@ func cancelAndAbandonListeners() async throws -> [Double] {
             listener.cancel()
             await listener.value
             _ = stream.moments()
-            // Lets each reader's thread end, as it would between an app's screens.
+            // Lets each listener's wait end, as it would between an app's screens.
             try await Task.sleep(for: .microseconds(200))
         }
         try await Task.sleep(for: .milliseconds(200))

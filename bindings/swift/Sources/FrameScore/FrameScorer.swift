@@ -18,7 +18,7 @@ public final class FrameScorer: FrameScoring {
     private let canvas = Canvas()
     /// Held from scoring a frame until its values are copied.
     private let turn = Locked(())
-    private let queue = DispatchQueue(label: "framescore.scorer")
+    let queue = DispatchQueue(label: "framescore.scorer")
 
     /// Loads the model, runs it once and takes all the memory that scoring will need. This blocks; from a
     /// task, use ``open(_:)``.

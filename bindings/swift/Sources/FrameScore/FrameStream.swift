@@ -16,7 +16,6 @@ public final class FrameStream: FrameStreaming {
     /// The model, its settings and its memory.
     public let info: ModelInfo
 
-    let listeners: Listeners
     private let native: NativeStream
     private let canvas = Canvas()
     private let monitor = Locked<DeviceMonitor?>(nil)
@@ -30,7 +29,6 @@ public final class FrameStream: FrameStreaming {
     init(_ options: Options, device: DeviceMonitor.Source?) throws {
         native = try options.open(NativeStream.init(options:modelBytes:))
         info = ModelInfo(native.info())
-        listeners = Listeners(shape: info.shape)
         if options.followsDeviceState, let device {
             let started = DeviceMonitor(source: device) { [native] in native.setDeviceState($0) }
             monitor.withLock { $0 = started }
@@ -57,25 +55,26 @@ public final class FrameStream: FrameStreaming {
     /// The scores as they are made. The sequence ends when the stream closes or the task is cancelled.
     ///
     /// Each call gives its own sequence, which does not keep the stream open. One that is read too slowly
-    /// keeps the newest `limit` scores (at least one) and holds nothing up. Results made while nobody listens
-    /// go to the next listener, up to ``Options/resultCapacity``.
+    /// keeps the newest `limit` scores (at least one) and holds nothing up. Scores made while nobody listens
+    /// for them go to the next listener, up to ``Options/resultCapacity``, as do those that the last left unread.
     public func scores(buffering limit: Int) -> AsyncStream<Score> {
-        listeners.listen(to: native, buffering: limit) {
-            if case .scored(let score) = $0 { score } else { nil }
+        native.listen(to: .scores, keeping: limit) { [shape = info.shape] in
+            if case .scored(let score) = $0 { Score(score, shape: shape) } else { nil }
         }
     }
 
     /// Starts and ends of intervals, and the shutter. Like ``scores(buffering:)``, keeping the newest 64.
     public func moments() -> AsyncStream<Moment> {
-        listeners.listen(to: native, buffering: 64) {
-            if case .happened(let moment) = $0 { moment } else { nil }
+        native.listen(to: .moments, keeping: 64) {
+            if case .happened(let moment) = $0 { Moment(moment) } else { nil }
         }
     }
 
     /// The frames on which the model failed. Like ``scores(buffering:)``, keeping the newest 64.
     public func failures() -> AsyncStream<Failure> {
-        listeners.listen(to: native, buffering: 64) {
-            if case .failed(let failure) = $0 { failure } else { nil }
+        native.listen(to: .failures, keeping: 64) {
+            guard case .failed(let sequence, let timestamp, let fault) = $0 else { return nil }
+            return Failure(sequence: Int(sequence), timestamp: seconds(timestamp), error: .init(fault))
         }
     }
 
@@ -131,11 +130,7 @@ public final class FrameStream: FrameStreaming {
     }
 
     /// The counts so far.
-    public var stats: Stats {
-        var stats = Stats(native.stats())
-        stats.overwritten += listeners.overwritten
-        return stats
-    }
+    public var stats: Stats { Stats(native.stats()) }
 
     /// Where the model runs.
     public var provider: Provider { Provider(native.provider()) }

@@ -7,10 +7,18 @@
 public final class RecorderTap: Sendable {
     private enum Phase { case ready, recording, stopped }
 
+    private struct State {
+        var phase = Phase.ready
+        var isPaused = false
+        var isSuspended = false
+        /// The upright size of the picture on the screen; `nil` before the first, and while it is blank.
+        var shown: Size?
+    }
+
     /// The scores, moments, summary, thumbnails and statistics.
     public let stream: FrameStream
 
-    private let phase = Locked(Phase.ready)
+    private let state = Locked(State())
 
     /// Loads the model, which blocks, so make the tap before the recording starts.
     ///
@@ -24,22 +32,34 @@ public final class RecorderTap: Sendable {
 
     /// Begins to take frames. Those that arrived before are no part of the recording.
     public func start() {
-        phase.withLock { if $0 == .ready { $0 = .recording } }
+        state.withLock { if $0.phase == .ready { $0.phase = .recording } }
     }
 
     /// Drops frames, and stops the recording's clock.
     public func pause() {
-        stream.pause()
+        hold(\.isPaused, true)
     }
 
     /// Ends a pause.
     public func resume() {
-        stream.resume()
+        hold(\.isPaused, false)
+    }
+
+    /// Whether ScreenCaptureKit has suspended its updates. Until its next picture that is a pause, so a
+    /// recorder that wants its file to match the tap's times leaves the stretch out too.
+    public var isSuspended: Bool { state.withLock { $0.isSuspended } }
+
+    private func hold(_ reason: WritableKeyPath<State, Bool>, _ holds: Bool) {
+        state.withLock { state in
+            state[keyPath: reason] = holds
+            if state.isPaused || state.isSuspended { stream.pause() } else { stream.resume() }
+        }
     }
 
     /// Offers a frame from any other source.
     ///
     /// - Returns: `nil` before ``start()`` and after the recording has stopped.
+    /// - Throws: ``FrameScoreError/invalidFrame(_:)``. That concerns this frame alone: go on recording.
     @discardableResult
     public func append(_ frame: Frame) throws -> Submitted? {
         guard isRecording else { return nil }
@@ -52,16 +72,40 @@ public final class RecorderTap: Sendable {
     }
 
     func append(sample: VideoSample) throws -> Submitted? {
-        guard isRecording, sample.hasNewPicture else { return nil }
-        return try append(Frame(sample: sample, orientation: .up, fallback: ColorSpace()))
+        guard isRecording else { return nil }
+        switch sample.screen?.status ?? .picture {
+        case .picture where sample.buffer != nil:
+            if isSuspended { hold(\.isSuspended, false) }
+            let frame = try Frame(sample: sample, orientation: .up, fallback: ColorSpace())
+            state.withLock { $0.shown = frame.uprightSize }
+            return try append(frame)
+        case .blank:
+            if isSuspended { hold(\.isSuspended, false) }
+            return try appendBlack(at: sample.time.seconds)
+        case .suspended:
+            hold(\.isSuspended, true)
+            return nil
+        case .picture, .nothingNew:
+            return nil
+        }
     }
 
-    private var isRecording: Bool { phase.withLock { $0 == .recording } }
+    /// A display that has gone blank sends no pixels, so one black frame stands for them.
+    private func appendBlack(at timestamp: Double?) throws -> Submitted? {
+        guard let size = state.withLock({ $0.shown }) else { return nil }
+        let black = [UInt8](repeating: 0, count: size.width * size.height)
+        let submitted = try append(
+            Frame(black, format: .gray, width: size.width, height: size.height, timestamp: timestamp))
+        if case .accepted = submitted { state.withLock { $0.shown = nil } }
+        return submitted
+    }
+
+    private var isRecording: Bool { state.withLock { $0.phase == .recording } }
 
     /// Scores the last frame, frees the model and sums the recording up. This blocks for up to two inferences.
     @discardableResult
     public func stop() -> Summary {
-        phase.withLock { $0 = .stopped }
+        state.withLock { $0.phase = .stopped }
         stream.finish()
         return stream.summary
     }
@@ -69,7 +113,7 @@ public final class RecorderTap: Sendable {
     /// Like the blocking `stop()`, without blocking the task's thread.
     @discardableResult
     public func stop() async -> Summary {
-        phase.withLock { $0 = .stopped }
+        state.withLock { $0.phase = .stopped }
         await stream.finish()
         return stream.summary
     }

@@ -639,21 +639,164 @@ fileprivate struct FfiConverterData: FfiConverterRustBuffer {
 
 
 
+public protocol NativeListenerProtocol: AnyObject, Sendable {
+    
+    /**
+     * Blocks until there is an event, and leaves it. False once cancelled, or ended with nothing unread.
+     */
+    func awaitEvent()  -> Bool
+    
+    func cancel() 
+    
+    func takeEvent()  -> NativeEvent?
+    
+}
+open class NativeListener: NativeListenerProtocol, @unchecked Sendable {
+    fileprivate let handle: UInt64
+
+    /// Used to instantiate a [FFIObject] without an actual handle, for fakes in tests, mostly.
+#if swift(>=5.8)
+    @_documentation(visibility: private)
+#endif
+    public struct NoHandle {
+        public init() {}
+    }
+
+    // TODO: We'd like this to be `private` but for Swifty reasons,
+    // we can't implement `FfiConverter` without making this `required` and we can't
+    // make it `required` without making it `public`.
+#if swift(>=5.8)
+    @_documentation(visibility: private)
+#endif
+    required public init(unsafeFromHandle handle: UInt64) {
+        self.handle = handle
+    }
+
+    // This constructor can be used to instantiate a fake object.
+    // - Parameter noHandle: Placeholder value so we can have a constructor separate from the default empty one that may be implemented for classes extending [FFIObject].
+    //
+    // - Warning:
+    //     Any object instantiated with this constructor cannot be passed to an actual Rust-backed object. Since there isn't a backing handle the FFI lower functions will crash.
+#if swift(>=5.8)
+    @_documentation(visibility: private)
+#endif
+    public init(noHandle: NoHandle) {
+        self.handle = 0
+    }
+
+#if swift(>=5.8)
+    @_documentation(visibility: private)
+#endif
+    public func uniffiCloneHandle() -> UInt64 {
+        return try! rustCall { uniffi_framescore_ffi_fn_clone_nativelistener(self.handle, $0) }
+    }
+    // No primary constructor declared for this class.
+
+    deinit {
+        if handle == 0 {
+            // Mock objects have handle=0 don't try to free them
+            return
+        }
+
+        try! rustCall { uniffi_framescore_ffi_fn_free_nativelistener(handle, $0) }
+    }
+
+    
+
+    
+    /**
+     * Blocks until there is an event, and leaves it. False once cancelled, or ended with nothing unread.
+     */
+open func awaitEvent() -> Bool  {
+    return try!  FfiConverterBool.lift(try! rustCall() {
+        uniffiCallStatus in
+    uniffi_framescore_ffi_fn_method_nativelistener_await_event(
+            self.uniffiCloneHandle(),uniffiCallStatus
+    )
+})
+}
+    
+open func cancel()  {try! rustCall() {
+        uniffiCallStatus in
+    uniffi_framescore_ffi_fn_method_nativelistener_cancel(
+            self.uniffiCloneHandle(),uniffiCallStatus
+    )
+}
+}
+    
+open func takeEvent() -> NativeEvent?  {
+    return try!  FfiConverterOptionTypeNativeEvent.lift(try! rustCall() {
+        uniffiCallStatus in
+    uniffi_framescore_ffi_fn_method_nativelistener_take_event(
+            self.uniffiCloneHandle(),uniffiCallStatus
+    )
+})
+}
+    
+
+    
+}
+
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public struct FfiConverterTypeNativeListener: FfiConverter {
+    typealias FfiType = UInt64
+    typealias SwiftType = NativeListener
+
+    public static func lift(_ handle: UInt64) throws -> NativeListener {
+        return NativeListener(unsafeFromHandle: handle)
+    }
+
+    public static func lower(_ value: NativeListener) -> UInt64 {
+        return value.uniffiCloneHandle()
+    }
+
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeListener {
+        let handle: UInt64 = try readInt(&buf)
+        return try lift(handle)
+    }
+
+    public static func write(_ value: NativeListener, into buf: inout [UInt8]) {
+        writeInt(&buf, lower(value))
+    }
+}
+
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public func FfiConverterTypeNativeListener_lift(_ handle: UInt64) throws -> NativeListener {
+    return try FfiConverterTypeNativeListener.lift(handle)
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+@Sendable public func FfiConverterTypeNativeListener_lower(_ value: NativeListener) -> UInt64 {
+    return FfiConverterTypeNativeListener.lower(value)
+}
+
+
+
+
+
+
 /**
- * Does not keep its stream open.
+ * Does not keep its stream open, and holds only unread events once that has closed.
  */
 public protocol NativeReaderProtocol: AnyObject, Sendable {
     
     func cancel() 
     
-    /**
-     * Blocks. Absent once cancelled, or when the stream has closed and everything has been read.
-     */
+    func listen(topic: NativeTopic, keep: Int32?)  -> NativeListener
+    
     func nextEvent()  -> NativeEvent?
     
 }
 /**
- * Does not keep its stream open.
+ * Does not keep its stream open, and holds only unread events once that has closed.
  */
 open class NativeReader: NativeReaderProtocol, @unchecked Sendable {
     fileprivate let handle: UInt64
@@ -716,9 +859,17 @@ open func cancel()  {try! rustCall() {
 }
 }
     
-    /**
-     * Blocks. Absent once cancelled, or when the stream has closed and everything has been read.
-     */
+open func listen(topic: NativeTopic, keep: Int32?) -> NativeListener  {
+    return try!  FfiConverterTypeNativeListener_lift(try! rustCall() {
+        uniffiCallStatus in
+    uniffi_framescore_ffi_fn_method_nativereader_listen(
+            self.uniffiCloneHandle(),
+        FfiConverterTypeNativeTopic_lower(topic),
+        FfiConverterOptionInt32.lower(keep),uniffiCallStatus
+    )
+})
+}
+    
 open func nextEvent() -> NativeEvent?  {
     return try!  FfiConverterOptionTypeNativeEvent.lift(try! rustCall() {
         uniffiCallStatus in
@@ -1094,11 +1245,20 @@ public func FfiConverterTypeNativeScorer_lift(_ handle: UInt64) throws -> Native
 
 public protocol NativeStreamProtocol: AnyObject, Sendable {
     
+    func countOverlap() throws 
+    
+    /**
+     * 0 for now, the nanoseconds after which to ask again, or -1 for none.
+     */
+    func demand()  -> Int64
+    
     func finish(timestamp: Int64?) throws 
     
     func info()  -> NativeInfo
     
     func latest()  -> NativeScore?
+    
+    func offer(timestamp: Int64, width: Int32, height: Int32) throws 
     
     func pause() 
     
@@ -1195,6 +1355,26 @@ public convenience init(options: NativeOptions, modelBytes: Data)throws  {
     
 
     
+open func countOverlap()throws   {try rustCallWithError(FfiConverterTypeNativeError_lift) {
+        uniffiCallStatus in
+    uniffi_framescore_ffi_fn_method_nativestream_count_overlap(
+            self.uniffiCloneHandle(),uniffiCallStatus
+    )
+}
+}
+    
+    /**
+     * 0 for now, the nanoseconds after which to ask again, or -1 for none.
+     */
+open func demand() -> Int64  {
+    return try!  FfiConverterInt64.lift(try! rustCall() {
+        uniffiCallStatus in
+    uniffi_framescore_ffi_fn_method_nativestream_demand(
+            self.uniffiCloneHandle(),uniffiCallStatus
+    )
+})
+}
+    
 open func finish(timestamp: Int64?)throws   {try rustCallWithError(FfiConverterTypeNativeError_lift) {
         uniffiCallStatus in
     uniffi_framescore_ffi_fn_method_nativestream_finish(
@@ -1220,6 +1400,17 @@ open func latest() -> NativeScore?  {
             self.uniffiCloneHandle(),uniffiCallStatus
     )
 })
+}
+    
+open func offer(timestamp: Int64, width: Int32, height: Int32)throws   {try rustCallWithError(FfiConverterTypeNativeError_lift) {
+        uniffiCallStatus in
+    uniffi_framescore_ffi_fn_method_nativestream_offer(
+            self.uniffiCloneHandle(),
+        FfiConverterInt64.lower(timestamp),
+        FfiConverterInt32.lower(width),
+        FfiConverterInt32.lower(height),uniffiCallStatus
+    )
+}
 }
     
 open func pause()  {try! rustCall() {
@@ -2447,6 +2638,64 @@ public func FfiConverterTypeNativeSize_lift(_ buf: RustBuffer) throws -> NativeS
 }
 
 
+public struct NativeSizeChange: Equatable, Hashable {
+    public let start: Int64
+    public let width: Int32
+    public let height: Int32
+
+    // Default memberwise initializers are never public by default, so we
+    // declare one manually.
+    public init(start: Int64, width: Int32, height: Int32) {
+        self.start = start
+        self.width = width
+        self.height = height
+    }
+
+    
+
+    
+}
+
+#if compiler(>=6)
+extension NativeSizeChange: Sendable {}
+#endif
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public struct FfiConverterTypeNativeSizeChange: FfiConverterRustBuffer {
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeSizeChange {
+        return
+            try NativeSizeChange(
+                start: FfiConverterInt64.read(from: &buf), 
+                width: FfiConverterInt32.read(from: &buf), 
+                height: FfiConverterInt32.read(from: &buf)
+        )
+    }
+
+    public static func write(_ value: NativeSizeChange, into buf: inout [UInt8]) {
+        FfiConverterInt64.write(value.start, into: &buf)
+        FfiConverterInt32.write(value.width, into: &buf)
+        FfiConverterInt32.write(value.height, into: &buf)
+    }
+}
+
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public func FfiConverterTypeNativeSizeChange_lift(_ buf: RustBuffer) throws -> NativeSizeChange {
+    return try FfiConverterTypeNativeSizeChange.lift(buf)
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+@Sendable public func FfiConverterTypeNativeSizeChange_lower(_ value: NativeSizeChange) -> RustBuffer {
+    return FfiConverterTypeNativeSizeChange.lower(value)
+}
+
+
 public struct NativeStats: Equatable, Hashable {
     public let submitted: Int64
     public let scored: Int64
@@ -2588,10 +2837,12 @@ public struct NativeSummary: Equatable, Hashable {
     public let overexposureTime: Int64
     public let intervals: [NativeInterval]
     public let best: [NativeBestFrame]
+    public let modelVersion: String?
+    public let sizes: [NativeSizeChange]
 
     // Default memberwise initializers are never public by default, so we
     // declare one manually.
-    public init(frames: Int64, duration: Int64, quality: NativeQualitySpread?, blurTime: Int64, noiseTime: Int64, compressionTime: Int64, underexposureTime: Int64, overexposureTime: Int64, intervals: [NativeInterval], best: [NativeBestFrame]) {
+    public init(frames: Int64, duration: Int64, quality: NativeQualitySpread?, blurTime: Int64, noiseTime: Int64, compressionTime: Int64, underexposureTime: Int64, overexposureTime: Int64, intervals: [NativeInterval], best: [NativeBestFrame], modelVersion: String?, sizes: [NativeSizeChange]) {
         self.frames = frames
         self.duration = duration
         self.quality = quality
@@ -2602,6 +2853,8 @@ public struct NativeSummary: Equatable, Hashable {
         self.overexposureTime = overexposureTime
         self.intervals = intervals
         self.best = best
+        self.modelVersion = modelVersion
+        self.sizes = sizes
     }
 
     
@@ -2629,7 +2882,9 @@ public struct FfiConverterTypeNativeSummary: FfiConverterRustBuffer {
                 underexposureTime: FfiConverterInt64.read(from: &buf), 
                 overexposureTime: FfiConverterInt64.read(from: &buf), 
                 intervals: FfiConverterSequenceTypeNativeInterval.read(from: &buf), 
-                best: FfiConverterSequenceTypeNativeBestFrame.read(from: &buf)
+                best: FfiConverterSequenceTypeNativeBestFrame.read(from: &buf), 
+                modelVersion: FfiConverterOptionString.read(from: &buf), 
+                sizes: FfiConverterSequenceTypeNativeSizeChange.read(from: &buf)
         )
     }
 
@@ -2644,6 +2899,8 @@ public struct FfiConverterTypeNativeSummary: FfiConverterRustBuffer {
         FfiConverterInt64.write(value.overexposureTime, into: &buf)
         FfiConverterSequenceTypeNativeInterval.write(value.intervals, into: &buf)
         FfiConverterSequenceTypeNativeBestFrame.write(value.best, into: &buf)
+        FfiConverterOptionString.write(value.modelVersion, into: &buf)
+        FfiConverterSequenceTypeNativeSizeChange.write(value.sizes, into: &buf)
     }
 }
 
@@ -3934,6 +4191,79 @@ public func FfiConverterTypeNativeTimebase_lift(_ buf: RustBuffer) throws -> Nat
 }
 
 
+
+
+public enum NativeTopic: Equatable, Hashable {
+    
+    case scores
+    case failures
+    case moments
+
+
+
+
+
+}
+
+#if compiler(>=6)
+extension NativeTopic: Sendable {}
+#endif
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public struct FfiConverterTypeNativeTopic: FfiConverterRustBuffer {
+    typealias SwiftType = NativeTopic
+
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeTopic {
+        let variant: Int32 = try readInt(&buf)
+        switch variant {
+        
+        case 1: return .scores
+        
+        case 2: return .failures
+        
+        case 3: return .moments
+        
+        default: throw UniffiInternalError.unexpectedEnumCase
+        }
+    }
+
+    public static func write(_ value: NativeTopic, into buf: inout [UInt8]) {
+        switch value {
+        
+        
+        case .scores:
+            writeInt(&buf, Int32(1))
+        
+        
+        case .failures:
+            writeInt(&buf, Int32(2))
+        
+        
+        case .moments:
+            writeInt(&buf, Int32(3))
+        
+        }
+    }
+}
+
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public func FfiConverterTypeNativeTopic_lift(_ buf: RustBuffer) throws -> NativeTopic {
+    return try FfiConverterTypeNativeTopic.lift(buf)
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+@Sendable public func FfiConverterTypeNativeTopic_lower(_ value: NativeTopic) -> RustBuffer {
+    return FfiConverterTypeNativeTopic.lower(value)
+}
+
+
 #if swift(>=5.8)
 @_documentation(visibility: private)
 #endif
@@ -4542,6 +4872,31 @@ fileprivate struct FfiConverterSequenceTypeNativeInterval: FfiConverterRustBuffe
 #if swift(>=5.8)
 @_documentation(visibility: private)
 #endif
+fileprivate struct FfiConverterSequenceTypeNativeSizeChange: FfiConverterRustBuffer {
+    typealias SwiftType = [NativeSizeChange]
+
+    public static func write(_ value: [NativeSizeChange], into buf: inout [UInt8]) {
+        let len = Int32(value.count)
+        writeInt(&buf, len)
+        for item in value {
+            FfiConverterTypeNativeSizeChange.write(item, into: &buf)
+        }
+    }
+
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> [NativeSizeChange] {
+        let len: Int32 = try readInt(&buf)
+        var seq = [NativeSizeChange]()
+        seq.reserveCapacity(Int(len))
+        for _ in 0 ..< len {
+            seq.append(try FfiConverterTypeNativeSizeChange.read(from: &buf))
+        }
+        return seq
+    }
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
 fileprivate struct FfiConverterSequenceTypeNativeMoment: FfiConverterRustBuffer {
     typealias SwiftType = [NativeMoment]
 
@@ -4614,6 +4969,24 @@ private let initializationResult: InitializationResult = {
     if (uniffi_framescore_ffi_checksum_func_stream_values() != 56298) {
         return InitializationResult.apiChecksumMismatch
     }
+    if (uniffi_framescore_ffi_checksum_method_nativelistener_await_event() != 25721) {
+        return InitializationResult.apiChecksumMismatch
+    }
+    if (uniffi_framescore_ffi_checksum_method_nativelistener_cancel() != 10381) {
+        return InitializationResult.apiChecksumMismatch
+    }
+    if (uniffi_framescore_ffi_checksum_method_nativelistener_take_event() != 56965) {
+        return InitializationResult.apiChecksumMismatch
+    }
+    if (uniffi_framescore_ffi_checksum_method_nativereader_cancel() != 33875) {
+        return InitializationResult.apiChecksumMismatch
+    }
+    if (uniffi_framescore_ffi_checksum_method_nativereader_listen() != 26448) {
+        return InitializationResult.apiChecksumMismatch
+    }
+    if (uniffi_framescore_ffi_checksum_method_nativereader_next_event() != 36843) {
+        return InitializationResult.apiChecksumMismatch
+    }
     if (uniffi_framescore_ffi_checksum_method_nativescorer_end_at() != 39616) {
         return InitializationResult.apiChecksumMismatch
     }
@@ -4650,10 +5023,10 @@ private let initializationResult: InitializationResult = {
     if (uniffi_framescore_ffi_checksum_method_nativescorer_thumbnail() != 3723) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativereader_cancel() != 63978) {
+    if (uniffi_framescore_ffi_checksum_method_nativestream_count_overlap() != 8170) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativereader_next_event() != 11301) {
+    if (uniffi_framescore_ffi_checksum_method_nativestream_demand() != 32800) {
         return InitializationResult.apiChecksumMismatch
     }
     if (uniffi_framescore_ffi_checksum_method_nativestream_finish() != 63630) {
@@ -4665,13 +5038,16 @@ private let initializationResult: InitializationResult = {
     if (uniffi_framescore_ffi_checksum_method_nativestream_latest() != 15852) {
         return InitializationResult.apiChecksumMismatch
     }
+    if (uniffi_framescore_ffi_checksum_method_nativestream_offer() != 18243) {
+        return InitializationResult.apiChecksumMismatch
+    }
     if (uniffi_framescore_ffi_checksum_method_nativestream_pause() != 38903) {
         return InitializationResult.apiChecksumMismatch
     }
     if (uniffi_framescore_ffi_checksum_method_nativestream_provider() != 54003) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_reader() != 11236) {
+    if (uniffi_framescore_ffi_checksum_method_nativestream_reader() != 37539) {
         return InitializationResult.apiChecksumMismatch
     }
     if (uniffi_framescore_ffi_checksum_method_nativestream_reset_shutter() != 5700) {

@@ -11,8 +11,8 @@ final class RecorderTapTests: XCTestCase {
         XCTAssertNil(try tap.append(sample: VideoSample(picture)))
         tap.start()
         XCTAssertNil(try tap.append(sample: VideoSample(nil)))
-        // Idle, blank, suspended and stopped.
-        for status in [1, 2, 3, 5] {
+        // Idle, stopped, and one that a later system may add.
+        for status in [1, 5, 6] {
             XCTAssertNil(try tap.append(sample: VideoSample(picture, status: status)))
         }
         XCTAssertEqual(picture.locks, 0)
@@ -48,11 +48,11 @@ final class RecorderTapTests: XCTestCase {
         tap.resume()
         let resumed = now()
 
-        try await append(at: 6000)
+        try await append(at: 5050)
         let summary = await tap.stop()
         let times = await tap.stream.scores().all().map(\.timestamp)
         XCTAssertEqual(Array(times.dropLast()), [0, 2])
-        let cut = try 1000 - XCTUnwrap(times.last)
+        let cut = try 50 - XCTUnwrap(times.last)
         XCTAssert((resuming - paused - 1e-6...resumed - pausing + 1e-6).contains(cut), "\(cut)")
         XCTAssertEqual(summary.frames, 3)
     }
@@ -65,6 +65,18 @@ final class RecorderTapTests: XCTestCase {
         }
         tap.stop()
         XCTAssertEqual(try XCTUnwrap(tap.stream.latest?.quality), 0.2, accuracy: 1e-5)
+    }
+
+    func testABadFrameDoesNotEndTheRecording() throws {
+        let tap = try RecorderTap(.model("mean"))
+        tap.start()
+        let protected = FakeBuffer(Code.gray, pixel: [0])
+        protected.lockStatus = -6660
+        for bad in [protected, FakeBuffer(Code.losslessNV12, pixel: [0])] {
+            XCTAssertThrowsError(try tap.append(sample: VideoSample(bad)))
+        }
+        XCTAssertEqual(try tap.append(sample: VideoSample(picture)), .accepted(sequence: 0))
+        XCTAssertEqual(tap.stop().frames, 1)
     }
 
     func testABusyModelNeverHoldsTheRecorderUp() throws {

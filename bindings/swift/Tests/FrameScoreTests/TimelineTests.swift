@@ -23,6 +23,13 @@ final class TimelineTests: XCTestCase {
         let summary = scorer.summary
         XCTAssertEqual([Double(summary.frames), summary.duration], [3, 7])
         XCTAssertEqual(summary.intervals, [black, blank])
+        XCTAssertEqual(try XCTUnwrap(summary.modelVersion), scorer.info.version)
+        XCTAssertEqual(
+            summary.sizes,
+            [
+                .init(start: 0, size: Size(width: 256, height: 128)),
+                .init(start: 4, size: Size(width: 32, height: 32)),
+            ])
         XCTAssertEqual(try XCTUnwrap(summary.quality).mean, good * 4 / 7, accuracy: 1e-5)
         XCTAssertEqual(summary.best, [BestFrame(sequence: 0, timestamp: 0, quality: good)])
         let moments = scorer.takeMoments()
@@ -79,7 +86,7 @@ final class TimelineTests: XCTestCase {
         let stream = try FrameStream(options)
         var moments = stream.moments().makeAsyncIterator()
         for sequence in 0..<2 {
-            let time = Double(sequence) * 100
+            let time = Double(sequence) * 50
             stream.resetShutter()
             try stream.submit(.checks(at: time))
             let moment = await moments.next()

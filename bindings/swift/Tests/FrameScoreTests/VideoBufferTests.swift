@@ -27,6 +27,8 @@ final class VideoBufferTests: XCTestCase {
             (FakeBuffer(Code.nv12Video, pixel: [60], [110, 170]), video),
             (FakeBuffer(Code.tenBitFull, pixel: [0, 60], [0, 110, 0, 170]), full),
             (FakeBuffer(Code.tenBitVideo, pixel: [0, 60], [0, 110, 0, 170]), video),
+            (FakeBuffer(Code.tenBitRGB, pixel: [0, 0, 0, 0]), [30, 20, 10]),
+            (FakeBuffer(Code.halfRGBA, pixel: [0, 0, 0, 0, 0, 0, 0, 0]), [30, 20, 10]),
             (FakeBuffer(Code.planarFull, pixel: [60], [110], [170]), full),
             (FakeBuffer(Code.planarVideo, pixel: [60], [110], [170]), video),
             (FakeBuffer(Code.gray, pixel: [60]), [60, 60, 60]),
@@ -35,6 +37,23 @@ final class VideoBufferTests: XCTestCase {
         ]
         for (buffer, expected) in cases {
             assertNear(try color(of: buffer), expected, within: 1, String(buffer.formatCode, radix: 16))
+        }
+    }
+
+    func testFullSizeChromaIsReadAcrossTheWholePicture() throws {
+        // Only the bottom right quarter has colour, and an odd size leaves no row or column to spare.
+        let side = 63
+        let luma = [[UInt8]](repeating: Array(repeatElement([0, 100], count: side).joined()), count: side)
+        let chroma = (0..<side).map { y in
+            (0..<side).flatMap { x -> [UInt8] in x >= 32 && y >= 32 ? [0, 110, 0, 170] : [0, 128, 0, 128] }
+        }
+        let share: Float = 31 * 31 / (63 * 63)
+        let cases: [(UInt32, Float, Float)] = [
+            (Code.tenBit444Full, 100, share), (Code.tenBit444Video, 84 * 255 / 219, share * 255 / 224),
+        ]
+        for (code, y, gain) in cases {
+            let buffer = FakeBuffer(code, width: side, planes: [luma, chroma])
+            assertNear(try color(of: buffer), rgb(y, -18 * gain, 42 * gain), within: 1.5)
         }
     }
 

@@ -11,10 +11,29 @@ extension Frame {
     public init(
         _ image: CGImage, orientation: CGImagePropertyOrientation = .up, timestamp: TimeInterval? = nil
     ) {
-        self.init(pixels: .drawn { try image.drawAsBGRA(into: $0) }, .bgra, image.width, image.height)
-        let lie = Orientation(orientation)
-        (rotation, mirror) = (lie.rotation, lie.mirror)
-        self.timestamp = timestamp
+        self.init(image, lying: Orientation(orientation), timestamp: timestamp)
+    }
+
+    /// A frame from an image file in any format that the system reads, such as HEIC, JPEG or PNG, turned as its
+    /// metadata says. It is decoded when the frame is scored or submitted, and drawn like a `CGImage`.
+    ///
+    /// - Throws: ``FrameScoreError/invalidFrame(_:)`` if `url` is not a file with an image in it.
+    public init(contentsOf url: URL, timestamp: TimeInterval? = nil) throws {
+        try self.init(file: url) {
+            guard let source = CGImageSourceCreateWithURL(url as CFURL, nil) else { return nil }
+            let index = CGImageSourceGetPrimaryImageIndex(source)
+            let properties = CGImageSourceCopyPropertiesAtIndex(source, index, nil) as? [String: Any]
+            let orientation = Orientation(exif: properties?[kCGImagePropertyOrientation as String])
+            return CGImageSourceCreateImageAtIndex(source, index, nil).map {
+                Frame($0, lying: orientation, timestamp: timestamp)
+            }
+        }
+    }
+
+    init(_ image: CGImage, lying orientation: Orientation, timestamp: TimeInterval?) {
+        self.init(
+            size: Size(width: image.width, height: image.height), orientation: orientation,
+            timestamp: timestamp, draw: image.drawAsBGRA)
     }
 }
 

@@ -8,11 +8,12 @@ import ReplayKit
 #endif
 
 extension Frame {
-    /// A frame over a sample buffer's pixels, with its presentation time as the timestamp.
+    /// A frame over a sample buffer's pixels, with its presentation time as the timestamp. One from
+    /// ScreenCaptureKit is cropped to its content.
     ///
     /// - Parameters:
     ///   - sampleBuffer: Decoded video from a camera, ReplayKit, ScreenCaptureKit or an asset reader.
-    ///   - orientation: How the buffer lies, if it does not say. ReplayKit's do, and a camera's do not.
+    ///   - orientation: How the buffer lies, if it does not say. A screen's do, and a camera's do not.
     ///   - colorSpace: The matrix and transfer for a buffer without those attachments.
     /// - Throws: ``FrameScoreError/invalidFrame(_:)`` for a buffer without readable pixels.
     public init(
@@ -39,7 +40,7 @@ extension FrameStreaming {
 extension RecorderTap {
     /// Offers any buffer from ReplayKit or ScreenCaptureKit. It is not changed or retained.
     ///
-    /// - Returns: `nil` if the buffer was skipped: audio, an idle frame, or one outside the recording.
+    /// - Returns: `nil` if the buffer was skipped: audio, no new picture, or one outside the recording.
     @discardableResult
     public func append(_ sampleBuffer: CMSampleBuffer) throws -> Submitted? {
         try append(sample: VideoSample(sampleBuffer))
@@ -47,19 +48,31 @@ extension RecorderTap {
 }
 
 extension VideoSample {
-    fileprivate init(_ sample: CMSampleBuffer) {
-        let time = CMSampleBufferGetPresentationTimeStamp(sample)
+    init(_ sample: CMSampleBuffer) {
         self.init(
             buffer: CMSampleBufferGetImageBuffer(sample).map { CoreVideoBuffer(buffer: $0) },
-            time: Time(value: time.value, timescale: time.timescale, isNumeric: time.isNumeric))
+            time: Time(CMSampleBufferGetPresentationTimeStamp(sample)))
         #if canImport(ReplayKit)
         let turn = CMGetAttachment(
             sample, key: RPVideoSampleOrientationKey as CFString, attachmentModeOut: nil)
         replayKitOrientation = (turn as? NSNumber)?.uint32Value
         #endif
-        // The value of `SCStreamFrameInfo.status`, spelt out so that apps need not link ScreenCaptureKit.
         let attachments = CMSampleBufferGetSampleAttachmentsArray(sample, createIfNecessary: false)
-        screenStatus = (attachments as? [[String: Any]])?.first?["SCStreamUpdateFrameStatus"] as? Int
+        screen = (attachments as? [[String: Any]])?.first.flatMap { ScreenInfo($0, keys: .system) }
+    }
+}
+
+extension VideoSample.Time {
+    init(_ time: CMTime) {
+        self.init(value: time.value, timescale: time.timescale, isNumeric: time.isNumeric)
+    }
+}
+
+extension ScreenInfo.Keys {
+    /// Looked up by name, so that apps need neither link ScreenCaptureKit nor build with the SDK of iOS 27.
+    fileprivate static let system = Self { name in
+        let everywhere = UnsafeMutableRawPointer(bitPattern: -2)  // RTLD_DEFAULT
+        return dlsym(everywhere, name)?.load(as: NSString?.self)?.description
     }
 }
 #endif

@@ -1,4 +1,5 @@
 #if canImport(CoreVideo)
+import CoreImage
 import CoreVideo
 import Foundation
 import ImageIO
@@ -7,7 +8,8 @@ extension Frame {
     /// A frame over a pixel buffer, which is locked only while the frame is scored or submitted.
     ///
     /// - Parameters:
-    ///   - pixelBuffer: BGRA, RGBA, RGB, grey, or uncompressed 4:2:0 of 8 or 10 bits in either range.
+    ///   - pixelBuffer: BGRA, RGBA, RGB, grey, uncompressed 4:2:0 of 8 or 10 bits, or 4:4:4 of 10 bits. Also
+    ///     `l10r` and `RGhA`, which are drawn like a `CIImage`.
     ///   - orientation: How the buffer lies, as for Vision: `.right` for a back camera held upright.
     ///   - colorSpace: The matrix and transfer for a buffer without those attachments. The range always
     ///     follows the pixel format.
@@ -59,6 +61,11 @@ struct CoreVideoBuffer: VideoBuffer {
             base: UnsafeRawPointer(CVPixelBufferGetBaseAddressOfPlane(buffer, plane)),
             stride: CVPixelBufferGetBytesPerRowOfPlane(buffer, plane),
             count: CVPixelBufferGetHeightOfPlane(buffer, plane))
+    }
+
+    func draw(into bytes: UnsafeMutableRawBufferPointer) {
+        CIImage(cvPixelBuffer: buffer, options: [.toneMapHDRtoSDR: true])
+            .drawAsBGRA(CGRect(x: 0, y: 0, width: size.width, height: size.height), into: bytes)
     }
 }
 #endif

@@ -16,6 +16,8 @@ protocol VideoBuffer {
     func unlock()
     /// A plane, or with `nil` the whole of a buffer that is not planar. Valid only while locked.
     func rows(ofPlane plane: Int?) -> VideoRows
+    /// Draws the buffer as tight, tone-mapped sRGB BGRA.
+    func draw(into bytes: UnsafeMutableRawBufferPointer) throws
 }
 
 struct VideoRows {
@@ -25,7 +27,7 @@ struct VideoRows {
 }
 
 extension VideoBuffer {
-    func withLockedPlanes<T>(_ read: ([Frame.Plane]) throws -> T) throws -> T {
+    func withLockedPlanes<T>(_ access: VideoFormat.Access, _ read: ([Frame.Plane]) throws -> T) throws -> T {
         let status = lock()
         guard status == 0 else {
             throw FrameScoreError.invalidFrame(
@@ -39,7 +41,11 @@ extension VideoBuffer {
                 throw FrameScoreError.invalidFrame(
                     "plane \(index) of the pixel buffer has no address; give a buffer that the CPU can read")
             }
-            return Frame.Plane(.init(start: base, count: rows.stride * rows.count), rowStride: rows.stride)
+            let bytes = UnsafeRawBufferPointer(start: base, count: rows.stride * rows.count)
+            // A pair of 10-bit chroma samples takes four bytes.
+            return index > 0 && access == .everySecondChroma
+                ? Frame.Plane(bytes, rowStride: 2 * rows.stride, pixelStride: 2 * 4)
+                : Frame.Plane(bytes, rowStride: rows.stride)
         }
         return try read(planes)
     }
@@ -49,7 +55,8 @@ extension Frame {
     /// The matrix and transfer of `fallback` are for a buffer that does not name its own.
     init(buffer: some VideoBuffer, orientation: Orientation, fallback: ColorSpace) throws {
         let format = try VideoFormat(code: buffer.formatCode)
-        self.init(pixels: .buffer(buffer), format.pixels, buffer.size.width, buffer.size.height)
+        let pixels: Pixels = format.access == .drawn ? .drawn(buffer.draw) : .buffer(buffer, format.access)
+        self.init(pixels: pixels, format.pixels, buffer.size.width, buffer.size.height)
         (rotation, mirror) = (orientation.rotation, orientation.mirror)
         colorSpace = ColorSpace(
             matrix: buffer.matrixName.flatMap(ColorSpace.Matrix.init(attachment:)) ?? fallback.matrix,

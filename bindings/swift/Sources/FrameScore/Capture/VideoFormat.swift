@@ -1,7 +1,17 @@
 /// What a Core Video pixel format code means.
 struct VideoFormat {
+    /// How the core gets at the pixels.
+    enum Access {
+        case inPlace
+        /// 4:4:4, of which every second chroma sample of every second row is 4:2:0, with no copy.
+        case everySecondChroma
+        /// Core Image draws them, because the core reads no RGB that is deeper than 8 bits.
+        case drawn
+    }
+
     let pixels: PixelFormat
     let range: ColorSpace.Range
+    private(set) var access = Access.inPlace
 
     init(code: UInt32) throws {
         switch code {
@@ -10,6 +20,9 @@ struct VideoFormat {
         case Self.code("420v"): (pixels, range) = (.nv12, .limited)
         case Self.code("xf20"): (pixels, range) = (.p010, .full)
         case Self.code("x420"): (pixels, range) = (.p010, .limited)
+        case Self.code("xf44"): (pixels, range, access) = (.p010, .full, .everySecondChroma)
+        case Self.code("x444"): (pixels, range, access) = (.p010, .limited, .everySecondChroma)
+        case Self.code("l10r"), Self.code("RGhA"): (pixels, range, access) = (.bgra, .full, .drawn)
         case Self.code("f420"): (pixels, range) = (.i420, .full)
         case Self.code("y420"): (pixels, range) = (.i420, .limited)
         case Self.code("RGBA"): (pixels, range) = (.rgba, .full)
@@ -22,6 +35,11 @@ struct VideoFormat {
                 "the pixel format \(Self.name(code)) cannot be read; ask the capture for uncompressed "
                     + "'420f', '420v', 'x420' or 'BGRA' with kCVPixelBufferPixelFormatTypeKey")
         }
+    }
+
+    /// What to ask a decoder for: its own layout, with HDR left for the core to tone-map.
+    static func decoded(isHDR: Bool) -> UInt32 {
+        code(isHDR ? "x420" : "420v")
     }
 
     private static func code(_ name: String) -> UInt32 {

@@ -8,6 +8,11 @@ struct VideoSample {
         var timescale: Int32
         /// Valid, and neither infinite nor indefinite.
         var isNumeric: Bool
+
+        /// An edit list can put a file's first frames before zero; they count as at zero.
+        var seconds: TimeInterval? {
+            isNumeric && timescale > 0 ? max(Double(value) / Double(timescale), 0) : nil
+        }
     }
 
     /// `nil` for audio and for compressed video.
@@ -15,18 +20,8 @@ struct VideoSample {
     var time: Time
     /// The `RPVideoSampleOrientationKey` attachment.
     var replayKitOrientation: UInt32?
-    /// ScreenCaptureKit's `SCFrameStatus`.
-    var screenStatus: Int?
-
-    /// Of ScreenCaptureKit's statuses only complete (0) and started (4) bring a new picture.
-    var hasNewPicture: Bool {
-        buffer != nil && (screenStatus == nil || screenStatus == 0 || screenStatus == 4)
-    }
-
-    /// An edit list can put a file's first frames before zero; they count as at zero.
-    var timestamp: TimeInterval? {
-        time.isNumeric && time.timescale > 0 ? max(Double(time.value) / Double(time.timescale), 0) : nil
-    }
+    /// Only ScreenCaptureKit's samples have it.
+    var screen: ScreenInfo?
 }
 
 extension Frame {
@@ -37,8 +32,10 @@ extension Frame {
                 "the sample buffer has no pixels, so it is audio, compressed video or an idle frame; "
                     + "give decoded video, or use RecorderTap, which skips such buffers")
         }
-        let attached = sample.replayKitOrientation.flatMap(Orientation.init(replayKit:))
+        let attached =
+            sample.screen?.orientation ?? sample.replayKitOrientation.flatMap(Orientation.init(replayKit:))
         try self.init(buffer: buffer, orientation: attached ?? orientation, fallback: fallback)
-        timestamp = sample.timestamp
+        crop = sample.screen?.crop(in: buffer.size)
+        timestamp = sample.time.seconds
     }
 }

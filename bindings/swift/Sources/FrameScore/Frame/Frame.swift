@@ -44,6 +44,12 @@ public struct Frame: @unchecked Sendable {
 
     let pixels: Pixels
 
+    var uprightSize: Size {
+        let (across, down) = (crop?.width ?? width, crop?.height ?? height)
+        let isOnItsSide = rotation == .clockwise90 || rotation == .clockwise270
+        return isOnItsSide ? Size(width: down, height: across) : Size(width: across, height: down)
+    }
+
     /// A frame whose planes lie back to back in `bytes`, such as a `Data` or `[UInt8]`.
     ///
     /// `rowStride` is the first plane's, or tight if `nil`. Chroma rows follow from it: the same for NV12,

@@ -1,3 +1,5 @@
+internal import FrameScoreBridge
+
 /// The clockwise turn that makes a buffer upright. The raw value is in degrees.
 public enum Rotation: Int, Sendable, CaseIterable {
     /// Already upright.
@@ -61,5 +63,11 @@ public struct Region: Sendable, Hashable {
         self.y = y
         self.width = width
         self.height = height
+    }
+}
+
+extension Size {
+    func native() throws -> NativeSize {
+        try NativeSize(width: natural(width, "a width"), height: natural(height, "a height"))
     }
 }

@@ -5,7 +5,7 @@ enum Pixels {
     case contiguous(any ContiguousBytes, rowStride: Int?)
     case planes([Frame.Plane])
     /// Readable only while locked.
-    case buffer(any VideoBuffer)
+    case buffer(any VideoBuffer, VideoFormat.Access)
     /// Not readable in place: the closure draws tight BGRA rows over the black ones that it is given.
     case drawn((UnsafeMutableRawBufferPointer) throws -> Void)
 }
@@ -19,6 +19,15 @@ enum BorrowedPixels {
 extension Frame {
     static let maxSide = 16_384
 
+    /// A picture that `draw` gives as tight BGRA rows, each time that the frame is read.
+    init(
+        size: Size, orientation: Orientation, timestamp: TimeInterval?,
+        draw: @escaping (UnsafeMutableRawBufferPointer) throws -> Void
+    ) {
+        self.init(pixels: .drawn(draw), .bgra, size.width, size.height)
+        (rotation, mirror, self.timestamp) = (orientation.rotation, orientation.mirror, timestamp)
+    }
+
     /// Lends the pixels to `read`. A video buffer is locked for just that long.
     func borrow<T>(canvas: Canvas, _ read: (BorrowedPixels) throws -> T) throws -> T {
         guard (1...Self.maxSide).contains(width), (1...Self.maxSide).contains(height) else {
@@ -31,8 +40,8 @@ extension Frame {
             return try bytes.withUnsafeBytes { try read(.contiguous($0, rowStride: rowStride)) }
         case .planes(let planes):
             return try read(.planes(planes))
-        case .buffer(let buffer):
-            return try buffer.withLockedPlanes { try read(.planes($0)) }
+        case .buffer(let buffer, let access):
+            return try buffer.withLockedPlanes(access) { try read(.planes($0)) }
         case .drawn(let draw):
             return try canvas.withBlackBytes(count: width * height * 4) { bytes in
                 try draw(bytes)

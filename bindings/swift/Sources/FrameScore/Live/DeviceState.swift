@@ -1,3 +1,5 @@
+internal import FrameScoreBridge
+
 /// The device's condition, which lowers a stream's rate. Without a cap, shares are of 30 frames a second.
 public struct DeviceState: Sendable, Hashable {
     /// How hot the device is. The raw values are those of `ProcessInfo.ThermalState`.
@@ -21,5 +23,31 @@ public struct DeviceState: Sendable, Hashable {
     public init(thermal: Thermal = .nominal, isLowPower: Bool = false) {
         self.thermal = thermal
         self.isLowPower = isLowPower
+    }
+}
+
+extension NativeStream {
+    func setDeviceState(_ state: DeviceState) {
+        setDeviceState(thermal: state.thermal.native, lowPower: state.isLowPower)
+    }
+}
+
+extension DeviceState.Thermal {
+    init(_ native: NativeThermal) {
+        switch native {
+        case .nominal: self = .nominal
+        case .fair: self = .fair
+        case .serious: self = .serious
+        case .critical: self = .critical
+        }
+    }
+
+    var native: NativeThermal {
+        switch self {
+        case .nominal: .nominal
+        case .fair: .fair
+        case .serious: .serious
+        case .critical: .critical
+        }
     }
 }

@@ -1,4 +1,5 @@
 import Foundation
+internal import FrameScoreBridge
 
 /// An ONNX model.
 public enum Model: Sendable, Hashable {
@@ -17,5 +18,24 @@ public enum Model: Sendable, Hashable {
                     + "and give its name with the extension")
         }
         return .file(url)
+    }
+}
+
+extension Model {
+    func native() throws -> (NativeModel, Data) {
+        switch self {
+        case .embedded:
+            return (.embedded, Data())
+        case .file(let url) where url.isFileURL:
+            return (.path(path: url.path), Data())
+        case .file(let url):
+            throw FrameScoreError.model(
+                "\(url) is not a file URL; download the model first, and give its file")
+        case .data(let data) where data.count <= Int32.max:
+            return (.bytes, data)
+        case .data(let data):
+            throw FrameScoreError.model(
+                "the model has \(data.count) bytes but ONNX allows 2 GiB; use a smaller one")
+        }
     }
 }

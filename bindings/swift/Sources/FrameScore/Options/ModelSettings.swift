@@ -1,3 +1,5 @@
+internal import FrameScoreBridge
+
 /// How to feed an own model and read it.
 ///
 /// What is `nil` comes from the model's metadata, then from its shapes or the stated default. Nothing is
@@ -93,5 +95,124 @@ public struct ModelSettings: Sendable, Hashable {
     /// ImageNet's mean and std, which most torchvision and timm models were trained with.
     public static func imageNet(post: Post? = nil, index: Int? = nil) -> ModelSettings {
         ModelSettings(mean: [0.485, 0.456, 0.406], std: [0.229, 0.224, 0.225], post: post, index: index)
+    }
+}
+
+extension ModelSettings {
+    func native() throws -> NativeSettings {
+        try NativeSettings(
+            mean: mean, std: std, inputSize: inputSize?.native(), layout: layout?.native,
+            channels: channels?.native, fit: fit?.native, cropFraction: cropFraction,
+            pad: pad.map(Int32.init),
+            resize: resize?.native, output: output, post: post?.native,
+            classAxis: classAxis.map { try natural($0, "`classAxis`") },
+            index: index.map { try natural($0, "`index`") })
+    }
+
+    init(_ native: NativeSettings) {
+        self.init(mean: native.mean, std: native.std)
+        inputSize = native.inputSize.map { Size(width: Int($0.width), height: Int($0.height)) }
+        layout = native.layout.map(Layout.init)
+        channels = native.channels.map(Channels.init)
+        fit = native.fit.map(Fit.init)
+        cropFraction = native.cropFraction
+        pad = native.pad.map(UInt8.init(clamping:))
+        resize = native.resize.map(Resize.init)
+        output = native.output
+        post = native.post.map(Post.init)
+        classAxis = native.classAxis.map(Int.init)
+        index = native.index.map(Int.init)
+    }
+}
+
+extension ModelSettings.Layout {
+    init(_ native: NativeLayout) {
+        switch native {
+        case .nchw: self = .nchw
+        case .nhwc: self = .nhwc
+        }
+    }
+
+    var native: NativeLayout {
+        switch self {
+        case .nchw: .nchw
+        case .nhwc: .nhwc
+        }
+    }
+}
+
+extension ModelSettings.Channels {
+    init(_ native: NativeChannels) {
+        switch native {
+        case .rgb: self = .rgb
+        case .bgr: self = .bgr
+        case .gray: self = .gray
+        }
+    }
+
+    var native: NativeChannels {
+        switch self {
+        case .rgb: .rgb
+        case .bgr: .bgr
+        case .gray: .gray
+        }
+    }
+}
+
+extension ModelSettings.Fit {
+    init(_ native: NativeFit) {
+        switch native {
+        case .stretch: self = .stretch
+        case .crop: self = .crop
+        case .letterbox: self = .letterbox
+        }
+    }
+
+    var native: NativeFit {
+        switch self {
+        case .stretch: .stretch
+        case .crop: .crop
+        case .letterbox: .letterbox
+        }
+    }
+}
+
+extension ModelSettings.Resize {
+    init(_ native: NativeResize) {
+        switch native {
+        case .antialias: self = .antialias
+        case .bilinear: self = .bilinear
+        }
+    }
+
+    var native: NativeResize {
+        switch self {
+        case .antialias: .antialias
+        case .bilinear: .bilinear
+        }
+    }
+}
+
+extension ModelSettings.Post {
+    init(_ native: NativePost) {
+        switch native {
+        case .none: self = .raw
+        case .softmax: self = .softmax
+        case .sigmoid: self = .sigmoid
+        case .minMax: self = .minMax
+        case .argmax: self = .argmax
+        case .expectation: self = .expectation
+        }
+    }
+
+    var native: NativePost {
+        switch self {
+        case .raw: .none
+        case .softmax: .softmax
+        case .sigmoid: .sigmoid
+        case .minMax: .minMax
+        case .argmax: .argmax
+        case .expectation: .expectation
+        }
     }
 }

@@ -1,4 +1,5 @@
 import Foundation
+internal import FrameScoreBridge
 
 /// How to open a ``FrameScorer`` or ``FrameStream``. Values are checked then.
 ///
@@ -12,7 +13,7 @@ public struct Options: Sendable, Hashable {
     public var accelerator = Accelerator.cpu
     /// Threads that one inference may use, from 1 to 64. They never spin.
     public var threads = 1
-    /// Linux only: the ONNX Runtime library to load. A process loads only one, so the first to load stays.
+    /// For Linux: the ONNX Runtime library to load. A process loads only one, so the first to load stays.
     public var runtimePath: String?
     /// Refuses to open if ``Memory/total`` would pass this many bytes.
     public var memoryBudget: Int?
@@ -84,4 +85,47 @@ public enum Accelerator: Sendable {
     case xnnpack
     /// Core ML. Its memory is outside ``Options/memoryBudget``, so avoid it in an extension.
     case coreML
+}
+
+extension Options {
+    /// Calls the native constructor of a scorer or stream.
+    func open<T>(_ make: (NativeOptions, Data) throws -> T) throws -> T {
+        let (source, bytes) = try model.native()
+        let native = try NativeOptions(
+            model: source,
+            settings: settings.native(),
+            accelerator: accelerator.native,
+            threads: natural(threads, "threads"),
+            runtimePath: runtimePath ?? LinkedRuntime.path,
+            memoryBudget: memoryBudget.map(Int64.init),
+            admission: admission == .keepLatest ? .keepLatest : .dropNew,
+            maxFps: maxFPS,
+            resultCapacity: resultCapacity.map { try natural($0, "the result capacity") },
+            timebase: timebase == .capture ? .capture : .recording,
+            poorQuality: thresholds.poorQuality,
+            minDuration: thresholds.minDuration.map { try nanoseconds($0, "the shortest interval") },
+            minStill: thresholds.minStill.map { try nanoseconds($0, "the shortest still interval") },
+            bestFrames: bestFrames.map { try natural($0, "the number of best frames") },
+            thumbnails: thumbnails?.native(),
+            shutter: shutter?.native())
+        return try bridged { try make(native, bytes) }
+    }
+}
+
+extension Accelerator {
+    init(_ native: NativeAccelerator) {
+        switch native {
+        case .cpu, .nnapi: self = .cpu
+        case .xnnpack: self = .xnnpack
+        case .coreMl: self = .coreML
+        }
+    }
+
+    var native: NativeAccelerator {
+        switch self {
+        case .cpu: .cpu
+        case .xnnpack: .xnnpack
+        case .coreML: .coreMl
+        }
+    }
 }

@@ -1,4 +1,5 @@
 import Foundation
+internal import FrameScoreBridge
 
 /// Raises ``Moment/shutter(sequence:timestamp:)`` once the picture has stayed sharp and steady for a while,
 /// and again only after `resetShutter()`. To watch a part of the picture, set ``Frame/region``.
@@ -20,5 +21,13 @@ public struct Shutter: Sendable, Hashable {
         self.minQuality = minQuality
         self.maxBlur = maxBlur
         self.maxMotion = maxMotion
+    }
+}
+
+extension Shutter {
+    func native() throws -> NativeShutter {
+        try NativeShutter(
+            hold: hold.map { try nanoseconds($0, "the shutter's hold") }, minQuality: minQuality,
+            maxBlur: maxBlur, maxMotion: maxMotion)
     }
 }

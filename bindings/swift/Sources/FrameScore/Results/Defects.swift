@@ -1,3 +1,5 @@
+internal import FrameScoreBridge
+
 /// A kind of fault that the default model looks for.
 public enum Defect: String, Sendable, CaseIterable {
     /// Out of focus, shaken or upscaled.
@@ -45,6 +47,18 @@ public struct Defects<Value: BinaryFloatingPoint & Sendable>: Sendable, Hashable
         case .compression: compression
         case .underexposure: underexposure
         case .overexposure: overexposure
+        }
+    }
+}
+
+extension Defect {
+    init(_ native: NativeDefect) {
+        switch native {
+        case .blur: self = .blur
+        case .noise: self = .noise
+        case .compression: self = .compression
+        case .underexposure: self = .underexposure
+        case .overexposure: self = .overexposure
         }
     }
 }

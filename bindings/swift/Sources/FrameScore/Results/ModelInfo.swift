@@ -1,3 +1,5 @@
+internal import FrameScoreBridge
+
 /// A model as an open scorer or stream runs it.
 public struct ModelInfo: Sendable, Hashable {
     /// The model's `framescore.model_version` metadata. The default model always has one.
@@ -43,4 +45,22 @@ public struct Provider: Sendable, Hashable {
     public let active: Accelerator
     /// Why the two differ.
     public let fallback: String?
+}
+
+extension ModelInfo {
+    init(_ native: NativeInfo) {
+        self.init(
+            version: native.modelVersion, runtimeVersion: native.runtimeVersion,
+            settings: native.settings.map(ModelSettings.init(_:)), shape: native.shape.map(Int.init),
+            referenceChecked: native.referenceChecked, warnings: native.warnings,
+            memory: Memory(
+                model: Int(native.modelBytes), working: Int(native.workingBytes),
+                buffers: Int(native.bufferBytes)))
+    }
+}
+
+extension Provider {
+    init(_ native: NativeProvider) {
+        self.init(requested: .init(native.requested), active: .init(native.active), fallback: native.fallback)
+    }
 }

@@ -1,4 +1,5 @@
 import Foundation
+internal import FrameScoreBridge
 
 /// Something that happened in a recording.
 public enum Moment: Sendable, Hashable {
@@ -45,5 +46,36 @@ public struct Interval: Sendable, Hashable {
         self.end = end
         covered = end - start
         longest = end - start
+    }
+}
+
+extension Interval {
+    init(_ native: NativeInterval) {
+        self.init(kind: Kind(native.kind), start: seconds(native.start), end: seconds(native.end))
+        (parts, covered, longest) = (Int(native.parts), seconds(native.covered), seconds(native.longest))
+    }
+}
+
+extension Moment {
+    init(_ native: NativeMoment) {
+        switch native {
+        case .intervalStarted(let kind, let start):
+            self = .intervalStarted(kind: .init(kind), start: seconds(start))
+        case .intervalEnded(let interval):
+            self = .intervalEnded(Interval(interval))
+        case .shutter(let sequence, let timestamp):
+            self = .shutter(sequence: Int(sequence), timestamp: seconds(timestamp))
+        }
+    }
+}
+
+extension Interval.Kind {
+    init(_ native: NativeIntervalKind) {
+        switch native {
+        case .black: self = .black
+        case .blank: self = .blank
+        case .still: self = .still
+        case .poor: self = .poor
+        }
     }
 }

@@ -1,4 +1,5 @@
 import Foundation
+internal import FrameScoreBridge
 
 /// One frame's result. Every number in it is finite.
 public struct Score: Sendable, Hashable {
@@ -52,4 +53,18 @@ public struct Failure: Error, Hashable {
     public var timestamp: TimeInterval
     /// The cause.
     public var error: FrameScoreError
+}
+
+extension Score {
+    init(_ native: NativeScore, shape: [Int]) {
+        let defects = native.defects.map {
+            Defects(
+                blur: $0.blur, noise: $0.noise, compression: $0.compression, underexposure: $0.underexposure,
+                overexposure: $0.overexposure)
+        }
+        self.init(
+            sequence: Int(native.sequence), timestamp: seconds(native.timestamp), quality: native.quality,
+            defects: defects, mainDefect: native.mainDefect.map(Defect.init(_:)), change: native.change,
+            isBlank: native.blank, isUnchanged: native.unchanged, values: native.values, shape: shape)
+    }
 }

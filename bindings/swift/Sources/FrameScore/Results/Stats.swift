@@ -1,4 +1,5 @@
 import Foundation
+internal import FrameScoreBridge
 
 /// A snapshot of the counts. Always, `submitted == scored + dropped + failed + inFlight`.
 public struct Stats: Sendable, Hashable {
@@ -54,7 +55,7 @@ public struct Stats: Sendable, Hashable {
     public var inFlight = 0
     /// Scored frames for which the model really ran, which leaves out unchanged ones.
     public var inferences = 0
-    /// Results that were overwritten unread: while nobody listened, and in each listener's own buffer.
+    /// Results that were overwritten unread: while nobody listened, or before a slow listener came to them.
     public var overwritten = 0
     /// Why frames were dropped.
     public var drops = Drops()
@@ -69,4 +70,33 @@ public struct Stats: Sendable, Hashable {
 
     /// All zeros, for a fake to fill in.
     public init() {}
+}
+
+extension Stats {
+    init(_ native: NativeStats) {
+        submitted = Int(native.submitted)
+        scored = Int(native.scored)
+        dropped = Int(native.dropped)
+        failed = Int(native.failed)
+        inFlight = Int(native.inFlight)
+        inferences = Int(native.inferences)
+        overwritten = Int(native.overwritten)
+        drops = Drops(
+            replaced: Int(native.droppedReplaced), busy: Int(native.droppedBusy),
+            rateCap: Int(native.droppedRateCap), overlap: Int(native.droppedOverlap),
+            paused: Int(native.droppedPaused), closed: Int(native.droppedClosed))
+        submit = Self.percentiles(native.submit)
+        inference = Self.percentiles(native.inference)
+        latency = Self.percentiles(native.latency)
+        backOff = BackOff(
+            maxFPS: native.maxFps, effectiveFPS: native.effectiveFps,
+            device: DeviceState(thermal: .init(native.thermal), isLowPower: native.lowPower),
+            isPaused: native.paused)
+    }
+
+    private static func percentiles(_ times: NativePercentiles) -> Percentiles {
+        Percentiles(
+            p50: seconds(times.p50), p90: seconds(times.p90), p99: seconds(times.p99), max: seconds(times.max)
+        )
+    }
 }

@@ -17,3 +17,15 @@ public enum Dropped: Sendable {
     /// The stream was paused.
     case paused
 }
+
+extension Submitted {
+    init(code: Int64) {
+        switch code {
+        case 0...: self = .accepted(sequence: Int(code))
+        case -2: self = .dropped(.rateCap)
+        case -3: self = .dropped(.overlap)
+        case -4: self = .dropped(.paused)
+        default: self = .dropped(.busy)
+        }
+    }
+}

@@ -1,7 +1,24 @@
 import Foundation
+internal import FrameScoreBridge
 
 /// A recording in brief. Times are in seconds, and each score holds until the next frame.
 public struct Summary: Sendable, Hashable {
+    /// The size of the cropped, upright picture from some time on.
+    public struct SizeChange: Sendable, Hashable {
+        /// When the picture took this size.
+        public var start: TimeInterval
+        /// The size.
+        public var size: Size
+
+        /// A change for a fake.
+        public init(start: TimeInterval, size: Size) {
+            self.start = start
+            self.size = size
+        }
+    }
+
+    /// The version of the model that gave the scores, if it has one. Scores of two versions do not compare.
+    public var modelVersion: String?
     /// Frames scored.
     public var frames = 0
     /// The time that they cover.
@@ -14,6 +31,8 @@ public struct Summary: Sendable, Hashable {
     public var intervals: [Interval] = []
     /// Best first. There are fewer than asked for if the recording has too few good, distinct frames.
     public var best: [BestFrame] = []
+    /// The picture's size at the start, and at each change.
+    public var sizes: [SizeChange] = []
 
     /// An empty recording, for a fake to fill in.
     public init() {}
@@ -65,4 +84,32 @@ public struct Thumbnail: Sendable, Hashable {
     public let height: Int
     /// Opaque RGBA pixels, row by row, without padding.
     public let rgba: Data
+}
+
+extension Summary {
+    init(_ native: NativeSummary) {
+        modelVersion = native.modelVersion
+        sizes = native.sizes.map {
+            SizeChange(start: seconds($0.start), size: Size(width: Int($0.width), height: Int($0.height)))
+        }
+        frames = Int(native.frames)
+        duration = seconds(native.duration)
+        quality = native.quality.map {
+            QualitySpread(min: $0.min, p10: $0.p10, p50: $0.p50, p90: $0.p90, max: $0.max, mean: $0.mean)
+        }
+        defects = Defects(
+            blur: seconds(native.blurTime), noise: seconds(native.noiseTime),
+            compression: seconds(native.compressionTime), underexposure: seconds(native.underexposureTime),
+            overexposure: seconds(native.overexposureTime))
+        intervals = native.intervals.map(Interval.init(_:))
+        best = native.best.map {
+            BestFrame(sequence: Int($0.sequence), timestamp: seconds($0.timestamp), quality: $0.quality)
+        }
+    }
+}
+
+extension Thumbnail {
+    init(_ native: NativeImage) {
+        self.init(width: Int(native.width), height: Int(native.height), rgba: native.rgba)
+    }
 }

@@ -10,12 +10,23 @@ extension DispatchQueue {
 
     /// Like `offload`, but throws `CancellationError` if the task is cancelled before the work begins.
     func offloadUnlessCancelled<T: Sendable>(_ work: @escaping @Sendable () throws -> T) async throws -> T {
+        try await offloadCancellable { _ in try work() }
+    }
+
+    /// Like `offloadUnlessCancelled`, for long work. It is given a check to call, which throws once the task
+    /// is cancelled.
+    func offloadCancellable<T: Sendable>(
+        _ work: @escaping @Sendable (_ checkCancellation: () throws -> Void) throws -> T
+    ) async throws -> T {
         let cancelled = Locked(false)
+        let check: @Sendable () throws -> Void = {
+            if cancelled.withLock({ $0 }) { throw CancellationError() }
+        }
         return try await withTaskCancellationHandler {
             try await offload {
                 Result<T, any Error> {
-                    if cancelled.withLock({ $0 }) { throw CancellationError() }
-                    return try work()
+                    try check()
+                    return try work(check)
                 }
             }.get()
         } onCancel: {

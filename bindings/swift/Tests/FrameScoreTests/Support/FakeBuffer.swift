@@ -1,3 +1,5 @@
+import Foundation
+
 @testable import FrameScore
 
 /// Like a `CVPixelBuffer`, it has padded rows and gives addresses only while locked.
@@ -59,6 +61,13 @@ final class FakeBuffer: VideoBuffer {
             base: readable ? UnsafeRawPointer(bytes.baseAddress) : nil, stride: stride,
             count: bytes.count / stride)
     }
+
+    /// Stands for Core Image, with one colour whatever the buffer holds.
+    func draw(into bytes: UnsafeMutableRawBufferPointer) {
+        bytes.copyBytes(
+            from: repeatElement([UInt8](arrayLiteral: 10, 20, 30, 255), count: size.width * size.height)
+                .joined())
+    }
 }
 
 /// Core Video's format codes, as numbers.
@@ -70,6 +79,10 @@ enum Code {
     static let nv12Video: UInt32 = 0x3432_3076
     static let tenBitFull: UInt32 = 0x7866_3230
     static let tenBitVideo: UInt32 = 0x7834_3230
+    static let tenBit444Full: UInt32 = 0x7866_3434
+    static let tenBit444Video: UInt32 = 0x7834_3434
+    static let tenBitRGB: UInt32 = 0x6c31_3072
+    static let halfRGBA: UInt32 = 0x5247_6841
     static let planarFull: UInt32 = 0x6634_3230
     static let planarVideo: UInt32 = 0x7934_3230
     static let gray: UInt32 = 0x4c30_3038
@@ -79,9 +92,12 @@ enum Code {
 }
 
 extension VideoSample {
-    init(_ buffer: FakeBuffer?, seconds: Int64 = 0, status: Int? = nil) {
+    /// With a `status` it is ScreenCaptureKit's, and `attached` goes by the names of its constants.
+    init(_ buffer: FakeBuffer?, seconds: Int64 = 0, status: Int? = nil, attached: [String: Any] = [:]) {
+        var attachments = attached
+        attachments["SCStreamUpdateFrameStatus"] = status.map { NSNumber(value: $0) }
         self.init(
             buffer: buffer, time: Time(value: seconds * 600, timescale: 600, isNumeric: true),
-            screenStatus: status)
+            screen: ScreenInfo(attachments, keys: ScreenInfo.Keys { $0 }))
     }
 }

@@ -1,0 +1,63 @@
+#if canImport(AVFoundation)
+import AVFoundation
+import Foundation
+
+extension FrameScorer {
+    /// Scores every frame of an asset's first video track, upright, as one recording. Memory does not grow
+    /// with its length. Afterwards ``thumbnail(of:)`` gives the pictures of the summary's best frames.
+    ///
+    /// It begins with ``restart()``. A frame on which the model fails is counted in ``stats`` and passed over.
+    /// If the task is cancelled or the file breaks off, ``summary`` keeps what was scored.
+    ///
+    /// - Parameters:
+    ///   - asset: A file or a composition. HDR is tone-mapped.
+    ///   - progress: Called after each frame with a share that rises to 1, on the scorer's own queue.
+    ///   - onScore: Called with each score, on the same queue.
+    /// - Throws: `CancellationError` within a frame of the task being cancelled, AVFoundation's error for an
+    ///   asset that cannot be read, or a ``FrameScoreError`` if no frame could be scored.
+    @discardableResult
+    public func score(
+        _ asset: AVAsset, progress: @escaping @Sendable (Double) -> Void = { _ in },
+        onScore: @escaping @Sendable (Score) -> Void = { _ in }
+    ) async throws -> Summary {
+        try await score(track: AssetTrack(asset), progress: progress, onScore: onScore)
+    }
+}
+
+private final class AssetTrack: VideoTrack, @unchecked Sendable {
+    let start: TimeInterval?
+    let end: TimeInterval?
+    let orientation: Orientation
+    private let reader: AVAssetReader
+    private let output: AVAssetReaderTrackOutput
+
+    init(_ asset: AVAsset) async throws {
+        guard let track = try await asset.loadTracks(withMediaType: .video).first else {
+            throw FrameScoreError.invalidArgument(
+                "the asset has no video track; for a picture, use Frame(contentsOf:)")
+        }
+        let (range, turn, traits) = try await track.load(
+            .timeRange, .preferredTransform, .mediaCharacteristics)
+        start = VideoSample.Time(range.start).seconds
+        end = VideoSample.Time(range.end).seconds
+        orientation = Orientation(a: turn.a, b: turn.b, c: turn.c, d: turn.d)
+        let format = VideoFormat.decoded(isHDR: traits.contains(.containsHDRVideo))
+        reader = try AVAssetReader(asset: asset)
+        output = AVAssetReaderTrackOutput(
+            track: track, outputSettings: [kCVPixelBufferPixelFormatTypeKey as String: format])
+        output.alwaysCopiesSampleData = false
+        reader.add(output)
+    }
+
+    func next() throws -> VideoSample? {
+        let isReading = reader.status != .unknown || reader.startReading()
+        if isReading, let sample = output.copyNextSampleBuffer() { return VideoSample(sample) }
+        if let error = reader.error { throw error }
+        return nil
+    }
+
+    func stop() {
+        if reader.status == .reading { reader.cancelReading() }
+    }
+}
+#endif
