@@ -9,7 +9,6 @@ settings:
     DEVELOPMENT_TEAM: ""
     SAMPLE_BUNDLE_ID: com.example.framescore
     SAMPLE_APP_GROUP: group.$(SAMPLE_BUNDLE_ID)
-    ARCHS: arm64
     SWIFT_VERSION: "6.0"
     MARKETING_VERSION: "1.0"
     CURRENT_PROJECT_VERSION: "1"
@@ -43,5 +42,7 @@ targets:
       base:
         PRODUCT_BUNDLE_IDENTIFIER: $(SAMPLE_BUNDLE_ID).broadcast
         INFOPLIST_FILE: Broadcast/Info.plist
+        # The frameworks are embedded in the app alone.
+        LD_RUNPATH_SEARCH_PATHS: $(inherited) @executable_path/../../Frameworks
         CODE_SIGN_ENTITLEMENTS: Broadcast/Broadcast.entitlements
         TARGETED_DEVICE_FAMILY: "1"

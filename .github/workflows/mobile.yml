@@ -20,30 +20,26 @@ env:
 jobs:
   apple:
     runs-on: macos-15
-    timeout-minutes: 60
+    # The first run builds ONNX Runtime five times.
+    timeout-minutes: 360
     steps:
       - uses: actions/checkout@v4
-      - name: Install the tools
-        run: |
-          rustup update stable
-          rustup target add aarch64-apple-ios aarch64-apple-ios-sim aarch64-apple-darwin
-          brew install xcodegen
-      - name: Build the XCFramework
-        run: cargo xtask xcframework
+      - uses: ./.github/actions/xcframeworks
       - name: Build the sample and its extension
         working-directory: ios-sample
         run: |
+          brew install xcodegen
           xcodegen
           for platform in iOS "iOS Simulator"; do
             xcodebuild build -project FrameScoreSample.xcodeproj -scheme FrameScoreSample \
-              -destination "generic/platform=$platform" ARCHS=arm64 CODE_SIGNING_ALLOWED=NO
+              -destination "generic/platform=$platform" CODE_SIGNING_ALLOWED=NO
           done
       - name: Test the package on macOS
         run: cargo xtask test swift
       - uses: actions/upload-artifact@v4
         with:
-          name: xcframework
-          path: dist/FrameScoreNative.xcframework.zip
+          name: xcframeworks
+          path: dist/*.xcframework.zip
           if-no-files-found: error
 
   android:

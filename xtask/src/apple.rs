@@ -1,25 +1,35 @@
-//! The static libraries for Apple's platforms, and the XCFramework that holds them.
+//! The dynamic frameworks for Apple's platforms: made with Xcode on a Mac, and linked and checked anywhere.
 
-use std::collections::BTreeSet;
+mod bundle;
+mod inspect;
+mod native;
+mod platforms;
+pub mod release;
+mod runtime;
+mod stand_in_sdk;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
+pub use native::HEADER;
+use platforms::{IPHONE, PLATFORMS, SIMULATOR};
 use xshell::{Shell, cmd};
 
-use crate::{swift, tools};
+use crate::{notices, tools};
 
-/// Only Arm, like ONNX Runtime's own Apple builds.
-const TARGETS: [&str; 3] = ["aarch64-apple-ios", "aarch64-apple-ios-sim", "aarch64-apple-darwin"];
-const XCFRAMEWORK: &str = "dist/FrameScoreNative.xcframework";
+const SCRATCH: &str = "target/apple";
 
 pub fn needs(sh: &Shell) -> Result<()> {
+    if !cfg!(target_os = "macos") {
+        stand_in_sdk::needs(sh)?;
+    }
     let source = cmd!(sh, "rustc --print sysroot").read()? + "/lib/rustlib/src";
-    let installed = TARGETS[..2].iter().try_for_each(|target| tools::rust_target(sh, target));
+    let installed = [IPHONE, SIMULATOR].iter().try_for_each(|it| tools::rust_target(sh, it.targets[0]));
     if sh.path_exists(source) { Ok(()) } else { installed }
 }
 
-/// Cross-compiles for an iPhone and for the simulator. This needs no Apple SDK, and no optimisation.
+/// Links our framework for an iPhone and for the simulator, without optimisation, and checks it.
 pub fn test(sh: &Shell) -> Result<()> {
-    for target in &TARGETS[..2] {
+    for platform in [IPHONE, SIMULATOR] {
+        let target = platform.targets[0];
         // Where rustup has no standard library for the target, it is built from `rust-src`, in a folder
         // of its own because build scripts watch these variables.
         let from_source = [
@@ -29,62 +39,33 @@ pub fn test(sh: &Shell) -> Result<()> {
         ];
         let _variables =
             tools::rust_target(sh, target).is_err().then(|| from_source.map(|(k, v)| sh.push_env(k, v)));
-        build(sh, target, "tool")?;
+        let library = native::link(sh, &platform, target, "tool")?;
+        let folder = sh.create_dir(format!("{SCRATCH}/checked/{}", platform.sdk))?;
+        let framework = bundle::make(sh, &folder, native::NAME, &platform, &library, &["LICENSE-MIT"])?;
+        inspect::framework(sh, &framework, &native::exports(sh)?)?;
     }
     Ok(())
 }
 
+/// Writes both XCFrameworks into `dist/`, each also as the zip that a release holds.
 pub fn xcframework(sh: &Shell) -> Result<()> {
-    tools::program(sh, "xcodebuild", "the XCFramework is built on a Mac with Xcode 16 or later")?;
-    TARGETS.iter().try_for_each(|target| tools::rust_target(sh, target))?;
-    // Without headers: they are in the package, where they cannot clash with another XCFramework's.
-    let mut libraries = Vec::new();
-    for target in TARGETS {
-        libraries.extend(["-library".to_owned(), build(sh, target, "mobile")?]);
+    tools::program(sh, "xcodebuild", "the XCFrameworks are built on a Mac with Xcode 16 or later")?;
+    PLATFORMS.iter().flat_map(|it| it.targets).try_for_each(|target| tools::rust_target(sh, target))?;
+    notices::write(sh)?;
+    let folder = sh.create_dir(format!("{SCRATCH}/shipped"))?;
+
+    let (mut ours, mut runtimes) = (Vec::new(), Vec::new());
+    for platform in &PLATFORMS {
+        let folder = sh.create_dir(folder.join(platform.sdk))?;
+        let library = native::universal(sh, platform, &folder)?;
+        let licences = ["LICENSE-MIT", "LICENSE-APACHE", notices::FILE];
+        ours.push(bundle::make(sh, &folder, native::NAME, platform, &library, &licences)?);
+        let library = runtime::link(sh, platform, &folder)?;
+        runtimes.push(bundle::make(sh, &folder, runtime::NAME, platform, &library, &runtime::LICENCES)?);
     }
-    sh.create_dir("dist")?;
-    sh.remove_path(XCFRAMEWORK)?;
-    cmd!(sh, "xcodebuild -create-xcframework {libraries...} -output {XCFRAMEWORK}").run()?;
-    cmd!(sh, "ditto -c -k --keepParent {XCFRAMEWORK} {XCFRAMEWORK}.zip").run()?;
-    Ok(cmd!(sh, "shasum -a 256 {XCFRAMEWORK}.zip").run()?)
-}
-
-/// Builds the library without the run-time loader, checks its symbols and returns its path.
-fn build(sh: &Shell, target: &str, profile: &str) -> Result<String> {
-    cmd!(sh, "cargo rustc --package framescore-ffi --no-default-features --crate-type staticlib")
-        .args(["--target", target, "--profile", profile])
-        .envs([("IPHONEOS_DEPLOYMENT_TARGET", "15.1"), ("MACOSX_DEPLOYMENT_TARGET", "14.0")])
-        .run()?;
-    let folder = sh.var("CARGO_TARGET_DIR").unwrap_or_else(|_| "target".into());
-    let library = format!("{folder}/{target}/{profile}/libframescore_ffi.a");
-    let (archive, header) = (sh.read_binary_file(&library)?, sh.read_file(swift::HEADER)?);
-    let defined =
-        defined_symbols(&archive).with_context(|| format!("{library} has no Darwin symbol table"))?;
-    let defined: BTreeSet<_> = defined.filter_map(|name| name.strip_prefix('_')).filter(is_ours).collect();
-    let declared: BTreeSet<_> = header.split([' ', '(']).filter(is_ours).collect();
-    let differing: Vec<_> = declared.symmetric_difference(&defined).collect();
-    ensure!(
-        !declared.is_empty() && differing.is_empty(),
-        "{library} and {} disagree on {differing:?}; run `cargo xtask test swift`, which says how to update it",
-        swift::HEADER
-    );
-    println!("{target}: the library defines exactly the header's {} functions", declared.len());
-    Ok(library)
-}
-
-fn is_ours(name: &&str) -> bool {
-    name.starts_with("uniffi_framescore_ffi_") || name.starts_with("ffi_framescore_ffi_")
-}
-
-/// The names in `__.SYMDEF`, the first member of a Darwin archive. Linux's `nm` cannot read Mach-O.
-fn defined_symbols(archive: &[u8]) -> Option<impl Iterator<Item = &str>> {
-    fn sized(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
-        let (len, rest) = bytes.split_first_chunk()?;
-        rest.split_at_checked(u32::from_le_bytes(*len) as usize)
+    for (frameworks, exports) in [(ours, native::exports(sh)?), (runtimes, runtime::exports())] {
+        frameworks.iter().try_for_each(|framework| inspect::framework(sh, framework, &exports))?;
+        bundle::combine(sh, &frameworks)?;
     }
-    let (member_header, member) = archive.strip_prefix(b"!<arch>\n#1/")?.split_at_checked(57)?;
-    let name_len = str::from_utf8(&member_header[..13]).ok()?.trim().parse().ok()?;
-    let (_, table) = member.split_at_checked(name_len).filter(|(name, _)| name.starts_with(b"__.SYMDEF"))?;
-    let (_offsets, rest) = sized(table)?;
-    Some(str::from_utf8(sized(rest)?.0).ok()?.split('\0'))
+    Ok(())
 }

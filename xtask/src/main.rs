@@ -63,8 +63,13 @@ enum Task {
     Aar,
     /// Publish the desktop JVM library to the local Maven repository
     Jar,
-    /// Build the XCFramework, on a Mac
+    /// Build the XCFrameworks, on a Mac
     Xcframework,
+    /// Tag this version for Xcode, with the addresses and checksums of the XCFrameworks in Package.swift
+    TagSwift {
+        /// The folder that their zips will be uploaded to
+        url: String,
+    },
     /// Build all that this machine can into dist/, with checksums and third-party notices
     Dist,
     /// Install the Rust packages outside the checkout, from git and from their crates, and score a frame with each
@@ -109,5 +114,6 @@ fn main() -> Result<()> {
         Task::Aar => android::aar(&sh),
         Task::Jar => kotlin::jar(&sh),
         Task::Xcframework => apple::xcframework(&sh),
+        Task::TagSwift { url } => apple::release::tag(&sh, &url),
     }
 }

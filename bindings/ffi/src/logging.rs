@@ -1,59 +1,45 @@
-//! Sends the core's log to logcat, to Apple's system log, or to standard error on a desktop.
+//! Sends the core's log to logcat, to Apple's unified log, or to standard error on a desktop.
 
-use log::{Level, LevelFilter, Log, Metadata, Record};
+use std::sync::Once;
 
-struct SystemLog;
+use log::LevelFilter;
 
-/// Does nothing if the process already has a logger, or on a second call.
+/// Does nothing on a second call.
 pub fn start() {
-    if log::set_logger(&SystemLog).is_ok() {
-        let mobile = cfg!(any(target_os = "android", target_vendor = "apple"));
-        log::set_max_level(if mobile { LevelFilter::Info } else { LevelFilter::Warn });
-    }
-}
-
-impl Log for SystemLog {
-    fn enabled(&self, _: &Metadata) -> bool {
-        true
-    }
-
-    fn log(&self, record: &Record) {
-        write(record.level() <= Level::Warn, record.args().to_string());
-    }
-
-    fn flush(&self) {}
+    static STARTED: Once = Once::new();
+    STARTED.call_once(install);
 }
 
 #[cfg(target_os = "android")]
-#[allow(unsafe_code)]
-fn write(warning: bool, text: String) {
-    #[link(name = "log")]
-    unsafe extern "C" {
-        fn __android_log_write(
-            priority: libc::c_int,
-            tag: *const libc::c_char,
-            text: *const libc::c_char,
-        ) -> libc::c_int;
-    }
-    const INFO: libc::c_int = 4;
-    const WARN: libc::c_int = 5;
-    let text = std::ffi::CString::new(text).unwrap_or_default();
-    // SAFETY: both strings are terminated and outlive the call.
-    unsafe { __android_log_write(if warning { WARN } else { INFO }, c"framescore".as_ptr(), text.as_ptr()) };
+fn install() {
+    let config = android_logger::Config::default().with_tag("framescore");
+    android_logger::init_once(config.with_max_level(LevelFilter::Info));
 }
 
-/// On Apple platforms `syslog` writes to the unified log, which has no C function of its own, only macros.
 #[cfg(target_vendor = "apple")]
-#[allow(unsafe_code)]
-fn write(warning: bool, text: String) {
-    let text = std::ffi::CString::new(text).unwrap_or_default();
-    let priority = if warning { libc::LOG_WARNING } else { libc::LOG_NOTICE };
-    // SAFETY: the format takes one terminated string, which outlives the call.
-    unsafe { libc::syslog(priority, c"framescore: %s".as_ptr(), text.as_ptr()) };
+fn install() {
+    _ = oslog::OsLogger::new("dev.framescore").level_filter(LevelFilter::Info).init();
 }
 
 #[cfg(not(any(target_os = "android", target_vendor = "apple")))]
-fn write(_warning: bool, text: String) {
+fn install() {
     use std::io::Write;
-    _ = writeln!(std::io::stderr(), "framescore: {text}");
+
+    struct StandardError;
+
+    impl log::Log for StandardError {
+        fn enabled(&self, _: &log::Metadata) -> bool {
+            true
+        }
+
+        fn log(&self, record: &log::Record) {
+            _ = writeln!(std::io::stderr(), "framescore: {}", record.args());
+        }
+
+        fn flush(&self) {}
+    }
+
+    if log::set_logger(&StandardError).is_ok() {
+        log::set_max_level(LevelFilter::Warn);
+    }
 }

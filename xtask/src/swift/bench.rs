@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow, ensure};
 use xshell::{Shell, cmd};
 
-use super::{SCRATCH, prepare};
+use super::prepare::{SCRATCH, prepare};
 use crate::bindings;
 
 const MIB: f64 = 1024.0 * 1024.0;

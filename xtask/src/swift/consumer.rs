@@ -3,29 +3,25 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use super::examples;
+use super::{examples, rehearsal};
 use crate::sources::copy;
 
-const PORTABLE_SAMPLE_FILES: [&str; 2] =
-    ["ios-sample/Shared/Readout.swift", "ios-sample/Shared/BroadcastStatus.swift"];
+/// The sample's portable files, and a program that was written against the first release.
+const BORROWED: [&str; 3] = [
+    "ios-sample/Shared/Readout.swift",
+    "ios-sample/Shared/BroadcastStatus.swift",
+    "compatibility/0.1.0/Released.swift",
+];
 
 pub fn test(sh: &Shell) -> Result<()> {
     let outside = sh.create_temp_dir()?;
     let (repository, app) = (outside.path().join("framescore"), outside.path().join("app"));
 
-    // The working tree rather than the last commit, so that a change is tested before it is committed.
-    copy(sh, "bindings/swift", &repository.join("bindings/swift"))?;
-    sh.copy_file("Package.swift", &repository)?;
-    let git =
-        || cmd!(sh, "git -C {repository} -c user.name=xtask -c user.email= -c commit.gpgsign=false").quiet();
-    git().args(["init", "--quiet"]).run()?;
-    git().args(["add", "."]).run()?;
-    git().args(["commit", "--quiet", "--no-verify", "--message", "Snapshot"]).run()?;
-    git().args(["update-ref", concat!("refs/tags/", env!("CARGO_PKG_VERSION")), "HEAD"]).run()?;
+    rehearsal::release(sh, &repository)?;
 
     copy(sh, "bindings/swift/Consumer", &app)?;
     let sources = app.join("Sources/Consumer");
-    for file in PORTABLE_SAMPLE_FILES {
+    for file in BORROWED {
         sh.copy_file(file, &sources)?;
     }
     for example in examples::all(sh)?.iter().filter(|example| !example.needs_apple) {

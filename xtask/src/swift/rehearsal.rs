@@ -1,0 +1,49 @@
+//! Rehearses a release in a local repository, with made-up zips in place of the XCFrameworks.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use xshell::{Shell, cmd};
+
+use crate::apple::release::{self, FRAMEWORKS};
+use crate::sources::copy;
+
+/// Never fetched: only a Mac's SwiftPM downloads the frameworks.
+const URL: &str = "https://example.com/framescore";
+
+/// Makes `repository` from the working tree, so that a change is tested before it is committed, and tags it.
+pub fn release(sh: &Shell, repository: &Path) -> Result<()> {
+    copy(sh, "bindings/swift", &repository.join("bindings/swift"))?;
+    sh.copy_file("Package.swift", repository)?;
+    let _inside = sh.push_dir(repository);
+    cmd!(sh, "git init --quiet").run()?;
+    for (key, value) in [("user.name", "xtask"), ("user.email", ""), ("commit.gpgsign", "false")] {
+        cmd!(sh, "git config {key} {value}").quiet().run()?;
+    }
+    cmd!(sh, "git add .").run()?;
+    cmd!(sh, "git commit --quiet --no-verify --message Snapshot").run()?;
+    for name in FRAMEWORKS {
+        sh.write_file(format!("dist/{name}.xcframework.zip"), name)?;
+    }
+    release::tag(sh, URL)?;
+    ensure!(release::tag(sh, URL).is_err(), "a version was released twice");
+    check_as_on_a_mac(sh)
+}
+
+/// Has SwiftPM evaluate the Apple half of the tagged manifest, and compares it with its own checksums.
+fn check_as_on_a_mac(sh: &Shell) -> Result<()> {
+    let manifest = cmd!(sh, "git show").arg(format!("{}:Package.swift", release::VERSION)).read()?;
+    sh.write_file("Package.swift", manifest.replace("#if os(macOS)", "#if true"))?;
+    let dump = cmd!(sh, "swift package dump-package").read()?.replace("\\/", "/");
+    for name in FRAMEWORKS {
+        let zip = format!("{name}.xcframework.zip");
+        let sum = cmd!(sh, "swift package compute-checksum dist/{zip}").read()?;
+        // The keys are sorted, so a target's URL is the next after its checksum.
+        let url = dump.split_once(&sum).and_then(|(_, rest)| rest.split('"').find(|it| it.starts_with(URL)));
+        ensure!(
+            url == Some(&format!("{URL}/{zip}")),
+            "the tag does not give {zip} the checksum {sum}:\n{dump}"
+        );
+    }
+    Ok(())
+}
