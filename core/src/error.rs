@@ -1,7 +1,7 @@
 //! What can go wrong, sorted by what the caller can do about it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 use std::time::Duration;
 
 /// A result whose error is this crate's [`Error`].
@@ -86,4 +86,21 @@ pub(crate) fn grouped(number: impl ToString) -> String {
         text.push(digit);
     }
     text
+}
+
+/// As [`lock`], but `None` rather than a wait.
+pub(crate) fn try_lock<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
+    match mutex.try_lock() {
+        Ok(guard) => Some(guard),
+        Err(TryLockError::Poisoned(poisoned)) => Some(poisoned.into_inner()),
+        Err(TryLockError::WouldBlock) => None,
+    }
+}
+
+impl Error {
+    pub(crate) fn untimed() -> Self {
+        Self::InvalidFrame(
+            "a frame that is only seen has no timestamp; give it the time of its capture".into(),
+        )
+    }
 }

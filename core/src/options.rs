@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use crate::model::ModelOptions;
 use crate::timeline::TimelineOptions;
-use crate::{Accelerator, Error, Model, Result, Settings, Shutter, Thresholds, Timebase};
+use crate::{
+    Accelerator, Error, Model, MotionOptions, Region, Result, Settings, Shutter, Thresholds, Timebase,
+};
 
 /// What a [`Stream`](crate::Stream) does with a frame while another is waiting.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,7 +16,7 @@ pub enum Admission {
     #[default]
     KeepLatest,
     /// The new frame is refused before its pixels are touched, so a rate cap also spares the capture
-    /// thread. For cameras.
+    /// thread, but for the glance that [`Options::motion`] takes. For cameras.
     DropNew,
 }
 
@@ -127,6 +129,20 @@ impl Options {
         self
     }
 
+    /// Judges motion: the picture rate, freezes, idle time, flashes and flicker. A stream then reads an eighth
+    /// of every frame, even of one that it refuses to score.
+    pub fn motion(mut self, motion: MotionOptions) -> Self {
+        self.timeline.motion = Some(motion);
+        self
+    }
+
+    /// Adds a part of the picture, such as a clock or a self-view, that has no say in motion or in whether the
+    /// picture is still or black. There may be up to 16. The model still sees it.
+    pub fn ignore(mut self, region: Region) -> Self {
+        self.timeline.ignored.push(region);
+        self
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
         in_range("threads", self.model.engine.threads, 1, 64)?;
         in_range("the result capacity", self.result_capacity.unwrap_or(1), 1, 65_536)?;
@@ -140,6 +156,11 @@ impl Options {
             in_range("the shutter's least quality", shutter.min_quality, -1e9, 1e9)?;
             in_range("the shutter's most blur", shutter.max_blur, 0.0, 1.0)?;
             in_range("the shutter's most motion", shutter.max_motion, 0.0, 1.0)?;
+        }
+        in_range("the motion `sensitivity`", self.timeline.motion.unwrap_or_default().sensitivity, 0.0, 1.0)?;
+        in_range("the number of `ignore` rectangles", self.timeline.ignored.len(), 0, 16)?;
+        for region in &self.timeline.ignored {
+            region.validate().map_err(|fault| Error::InvalidArgument(format!("in `ignore`, {fault}")))?;
         }
         validate_fps(self.max_fps)
     }

@@ -3,12 +3,14 @@
 use crate::error::guard;
 use crate::memory::{Ledger, release_to_system};
 use crate::model::{Judge, Ready, Running};
+use crate::motion::Glancer;
 use crate::preprocess::Sampler;
 use crate::timeline::Timeline;
 use crate::{ModelInfo, Options, Result};
 
 pub(crate) struct Parts {
     pub sampler: Sampler,
+    pub glancer: Option<Glancer>,
     pub judge: Judge,
     pub timeline: Timeline,
     pub info: ModelInfo,
@@ -28,10 +30,14 @@ impl Parts {
 
     pub fn around(model: Ready, running: Running, options: &Options, mut ledger: Ledger) -> Result<Self> {
         let Ready { sampling, assessor, info } = model;
+        let (pixels, timeline) = (sampling.pixels(&mut ledger)?, &options.timeline);
+        let glancer =
+            timeline.motion.map(|motion| Glancer::new(motion.sensitivity, &timeline.ignored, &mut ledger));
         Ok(Self {
-            judge: Judge::new(assessor, sampling.pixels(&mut ledger)?, info.values_len(), &mut ledger)?,
+            glancer: glancer.transpose()?,
+            timeline: Timeline::new(timeline, info.model.version.clone(), &pixels, &mut ledger)?,
+            judge: Judge::new(assessor, pixels, info.values_len(), &mut ledger)?,
             sampler: Sampler::new(sampling, options.timeline.thumbnails, &mut ledger)?,
-            timeline: Timeline::new(&options.timeline, info.model.version.clone(), &mut ledger)?,
             info,
             running,
             ledger,

@@ -2,17 +2,19 @@
 
 use std::time::{Duration, Instant};
 
-use crate::clock::{Clock, Elapsed};
+use crate::clock::{Clock, Elapsed, Stamp};
 use crate::error::guard;
 use crate::memory::release_to_system;
 use crate::model::{Judge, Running};
+use crate::motion::Glancer;
 use crate::parts::{Parts, opening};
 use crate::preprocess::{Sampler, Slot};
 use crate::stats::Counters;
 use crate::ticket::{Sighting, Ticket};
 use crate::timeline::Timeline;
 use crate::{
-    BackOff, Error, Frame, Image, Memory, ModelInfo, Moment, Options, Provider, Result, Score, Stats, Summary,
+    BackOff, Error, Frame, Image, Memory, ModelInfo, Moment, MotionEvent, Options, Provider, Result, Score,
+    Stats, Summary,
 };
 
 /// Scores every frame it is given, on the caller's thread: for files and tests.
@@ -38,6 +40,7 @@ pub struct Scorer {
 
 struct Working {
     sampler: Sampler,
+    glancer: Option<Glancer>,
     slot: Slot,
     judge: Judge,
 }
@@ -58,10 +61,11 @@ impl Scorer {
     /// Loads the model, runs it once and takes all the memory that scoring will need.
     pub fn open(options: &Options) -> Result<Self> {
         opening(|| {
-            let Parts { sampler, judge, timeline, info, running, mut ledger } = Parts::open(options)?;
+            let Parts { sampler, glancer, judge, timeline, info, running, mut ledger } =
+                Parts::open(options)?;
             let slot = sampler.slot(&mut ledger)?;
             let (clock, memory) = (Clock::default(), ledger.memory);
-            let working = Some(Working { sampler, slot, judge });
+            let working = Some(Working { sampler, glancer, slot, judge });
             Ok(Self {
                 working,
                 timeline,
@@ -96,12 +100,11 @@ impl Scorer {
 
     /// Like [`score`](Self::score), lending the values from the scorer's own buffer.
     pub fn score_borrowed(&mut self, frame: &Frame) -> Result<(Score, &[f32])> {
-        let Working { sampler, slot, judge } = self.working.as_mut().ok_or(Error::Closed)?;
         let (started, sequence) = (Instant::now(), self.sequence);
+        let stamp = self.sight(frame)?;
+        let Working { sampler, slot, judge, .. } = self.working.as_mut().ok_or(Error::Closed)?;
         self.sequence += 1;
         self.counters.submitted();
-        let stamp = frame.timestamp.map(|timestamp| self.clock.stamp(Some(timestamp), Elapsed::default()));
-        stamp.inspect(|&stamp| self.timeline.see(&Sighting { sequence, stamp, size: frame.picture_size() }));
         let mut ticket = Ticket { sequence, stamp, ..Ticket::default() };
         let result = guard(|| {
             sampler.sample(frame, slot);
@@ -119,6 +122,29 @@ impl Scorer {
         Ok((result?, judge.values()))
     }
 
+    /// Sees a frame without scoring it, so that motion and sizes are judged from every frame when only some
+    /// are scored. It takes no sequence number, and needs a timestamp.
+    pub fn see(&mut self, frame: &Frame) -> Result<()> {
+        self.sight(frame)?.map(drop).ok_or_else(Error::untimed)
+    }
+
+    /// Tells the timeline of a frame, unless it is a still.
+    fn sight(&mut self, frame: &Frame) -> Result<Option<Stamp>> {
+        let glancer = self.working.as_mut().ok_or(Error::Closed)?.glancer.as_mut();
+        let Some(timestamp) = frame.timestamp else { return Ok(None) };
+        guard(|| {
+            let glance = glancer.map(|glancer| glancer.glance(frame, timestamp));
+            let stamp = self.clock.stamp(Some(timestamp), Elapsed::default());
+            self.timeline.see(&Sighting {
+                sequence: self.sequence,
+                stamp,
+                size: frame.picture_size(),
+                glance,
+            });
+            Ok(Some(stamp))
+        })
+    }
+
     /// The frame exactly as the model would see it before normalisation, without running the model. For
     /// the default model that is its thumbnail, with its sixteen patches to the right.
     pub fn preview(&mut self, frame: &Frame) -> Result<Image> {
@@ -132,7 +158,10 @@ impl Scorer {
     /// Starts on another recording or still: forgets the last frame and the summary, and counts sequence
     /// numbers from 0 again. The statistics go on.
     pub fn restart(&mut self) {
-        self.working.iter_mut().for_each(|working| working.judge.forget());
+        if let Some(Working { judge, glancer, .. }) = &mut self.working {
+            judge.forget();
+            glancer.iter_mut().for_each(Glancer::forget);
+        }
         self.timeline.restart();
         (self.clock, self.sequence) = (Clock::default(), 0);
     }
@@ -146,6 +175,11 @@ impl Scorer {
     /// The oldest interval or shutter event not yet taken. The latest 64 are kept.
     pub fn next_moment(&mut self) -> Option<Moment> {
         self.timeline.next_moment()
+    }
+
+    /// The oldest event about [motion](Options::motion) not yet taken. The latest 64 are kept.
+    pub fn next_motion(&mut self) -> Option<MotionEvent> {
+        self.timeline.next_motion()
     }
 
     /// The recording so far.

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::clock::Stamp;
+use crate::motion::Glance;
 use crate::{Score, Timing};
 
 /// What the timeline hears of every frame, scored or not.
@@ -12,6 +13,8 @@ pub(crate) struct Sighting {
     pub stamp: Stamp,
     /// Of the cropped, upright picture.
     pub size: (u32, u32),
+    /// `None` unless motion is judged and the pixels were at hand.
+    pub glance: Option<Glance>,
 }
 
 /// Which frame a slot holds.

@@ -7,8 +7,9 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::time::Duration;
 
-use framescore::{Error, Fit, Options, PixelFormat, Resize, Rotation, Stream};
+use framescore::{Error, Fit, MotionOptions, Options, PixelFormat, Region, Resize, Rotation, Scorer, Stream};
 use framescore_testkit::workloads::{self, Workload};
 use framescore_testkit::{Picture, RawFrame, models, resident_bytes};
 
@@ -46,6 +47,7 @@ fn memory_stays_flat() {
     the_first_three_workloads_do_not_grow(2000);
     what_passes_the_budget_is_refused_before_it_is_allocated();
     submit_never_allocates_whatever_the_frame();
+    ten_hours_of_motion_allocate_nothing();
     closing_returns_what_opening_took();
     the_reported_figure_is_close_to_resident_memory();
     memory_follows_the_largest_of_many_models();
@@ -62,6 +64,7 @@ fn what_passes_the_budget_is_refused_before_it_is_allocated() {
 }
 
 fn submit_never_allocates_whatever_the_frame() {
+    let corner = Region { x: 0.7, y: 0.9, width: 0.3, height: 0.1 };
     let pictures =
         [(640, 360), (1, 1), (16_384, 3), (3, 16_384), (223, 1001)].map(|(w, h)| Picture::noise(w, h, 1));
     let frames: Vec<_> = pictures
@@ -73,6 +76,7 @@ fn submit_never_allocates_whatever_the_frame() {
     };
     for options in [
         Options::default().thumbnails(100, 60).max_fps(0.01),
+        own(2, Fit::Stretch, Resize::Bilinear).motion(MotionOptions::default()).ignore(corner),
         own(2, Fit::Stretch, Resize::Antialias),
         own(50, Fit::Stretch, Resize::Antialias),
         own(50, Fit::Letterbox, Resize::Antialias),
@@ -87,6 +91,32 @@ fn submit_never_allocates_whatever_the_frame() {
             assert_eq!(ALLOCATIONS.get(), before, "{frame:?} with {options:?}");
         }
     }
+}
+
+/// Every ten seconds a pan freezes once, and then rests.
+fn ten_hours_of_motion_allocate_nothing() {
+    let wave =
+        |x: usize, y: usize| [(128.0 + 90.0 * (x as f32 / 5.0).sin() * (y as f32 / 23.0).cos()) as u8; 3];
+    let scene = Picture::from_fn(32, 140, wave);
+    let pictures: Vec<_> =
+        (0..35).map(|step| RawFrame::new(&scene.crop(0, 2 * step, 32, 64), PixelFormat::Gray)).collect();
+    let frames: Vec<_> = pictures.iter().map(RawFrame::frame).collect();
+    let mut scorer =
+        Scorer::open(&models::options(models::mean(2), |_| {}).motion(MotionOptions::default())).unwrap();
+    let before = ALLOCATIONS.get();
+    for round in 0..3600 {
+        for step in (0..8).chain(27..35) {
+            let time = Duration::from_millis(10_000 * round + 40 * step as u64);
+            scorer.see(&frames[if round % 2 == 0 { step } else { 34 - step }].with_timestamp(time)).unwrap();
+        }
+    }
+    assert_eq!(ALLOCATIONS.get(), before);
+    scorer.end_at(Duration::from_secs(36_000));
+    let motion = scorer.summary().motion.unwrap();
+    for list in [&motion.freezes, &motion.idle] {
+        assert_eq!((list.len(), list.iter().map(|stretch| stretch.parts).sum::<u32>()), (256, 3600));
+    }
+    assert_eq!(motion.frozen, 3600 * Duration::from_millis(800));
 }
 
 fn the_first_three_workloads_do_not_grow(inferences: usize) {
@@ -116,7 +146,7 @@ fn memory_follows_the_largest_of_many_models() {
     let picture = Picture::noise(8, 8, 1);
     let with = |width: i64| {
         let options = models::options(models::dense(4, [3, width, width]), |_| {});
-        let mut scorer = framescore::Scorer::open(&options).unwrap();
+        let mut scorer = Scorer::open(&options).unwrap();
         scorer.score(&picture.frame()).unwrap();
         resident_bytes() as i64
     };

@@ -9,7 +9,7 @@ use crate::score::NativeScore;
 use crate::summary::NativeMoment;
 use crate::{mirror, nanos};
 
-mirror!(NativeTopic = Topic { Scores, Failures, Moments }, all: ALL);
+mirror!(NativeTopic = Topic { Scores, Failures, Moments, Motion }, all: ALL);
 
 #[derive(uniffi::Enum)]
 pub enum NativeEvent {

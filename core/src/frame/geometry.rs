@@ -58,7 +58,7 @@ pub struct Region {
 }
 
 impl Region {
-    pub(super) fn validate(self) -> Result<Self> {
+    pub(crate) fn validate(self) -> Result<Self> {
         // The slack forgives rounding in an app's layout arithmetic.
         let fits = |start: f32, len: f32| (-1e-4..1.0).contains(&start) && len > 0.0 && start + len <= 1.0001;
         if fits(self.x, self.width) && fits(self.y, self.height) {
@@ -121,9 +121,15 @@ impl View {
             Rotation::Clockwise180 => (columns(!mirror), rows(true), false),
             Rotation::Clockwise270 => (rows(mirror), columns(true), true),
         };
-        match region {
-            Some(r) => Self { x: x.fraction(r.x, r.width), y: y.fraction(r.y, r.height), transposed },
-            None => Self { x, y, transposed },
+        let whole = Self { x, y, transposed };
+        region.map_or(whole, |region| whole.part(region))
+    }
+
+    pub fn part(self, region: Region) -> Self {
+        Self {
+            x: self.x.fraction(region.x, region.width),
+            y: self.y.fraction(region.y, region.height),
+            ..self
         }
     }
 }

@@ -15,6 +15,7 @@ mod wide;
 
 pub use fit::{Fit, Resize};
 pub(crate) use fit::{Fitted, Fitting};
+pub(crate) use kernels::prefetch;
 pub(crate) use pixels::Pixels;
 pub(crate) use quality::QualitySampling;
 pub use thumbnail::Image;

@@ -10,7 +10,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use crate::error::lock;
 use crate::memory::Ledger;
 use crate::recent::KEPT;
-use crate::{Failure, Moment, Result, Score};
+use crate::{Failure, Moment, MotionEvent, Result, Score};
 
 /// Anything that a stream has to tell.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +22,8 @@ pub enum Event {
     Failed(Failure),
     /// An interval started or ended, or the shutter fired.
     Moment(Moment),
+    /// Something about [motion](crate::Options::motion) became known.
+    Motion(MotionEvent),
 }
 
 /// One kind of [`Event`]. Each is kept apart, so that a flood of one cannot push out another.
@@ -34,11 +36,13 @@ pub enum Topic {
     Failures,
     /// [`Event::Moment`].
     Moments,
+    /// [`Event::Motion`].
+    Motion,
 }
 
 impl Topic {
     /// Every topic.
-    pub const ALL: &[Self] = &[Self::Scores, Self::Failures, Self::Moments];
+    pub const ALL: &[Self] = &[Self::Scores, Self::Failures, Self::Moments, Self::Motion];
 }
 
 impl Event {
@@ -47,6 +51,7 @@ impl Event {
             Self::Scored(_) => Topic::Scores,
             Self::Failed(_) => Topic::Failures,
             Self::Moment(_) => Topic::Moments,
+            Self::Motion(_) => Topic::Motion,
         }
     }
 

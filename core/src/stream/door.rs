@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::shared::Shared;
 use crate::clock::{Clock, Elapsed};
+use crate::motion::{self, Glance};
 use crate::ticket::Sighting;
 use crate::{Admission, Dropped};
 
@@ -38,17 +39,20 @@ pub(super) struct Door {
     sequence: u64,
     /// The place on the cap's schedule of the frame that last had its turn.
     turn: Option<Duration>,
+    /// When the scoring thread was last woken to hear of glances.
+    woken: Option<Duration>,
     newest: Offer,
     demanded: Offer,
 }
 
 impl Door {
     pub fn new(clock: Clock, admission: Admission) -> Self {
-        Self { clock, admission, sequence: 0, turn: None, newest: None, demanded: None }
+        Self { clock, admission, sequence: 0, turn: None, woken: None, newest: None, demanded: None }
     }
 
-    pub fn offer(&mut self, timestamp: Duration, size: (u32, u32), shared: &Shared) {
-        self.newest = self.see(Some(timestamp), size, shared).ok().map(|sighting| (timestamp, sighting));
+    pub fn offer(&mut self, timestamp: Duration, size: (u32, u32), glance: Option<Glance>, shared: &Shared) {
+        self.newest =
+            self.see(Some(timestamp), size, glance, shared).ok().map(|sighting| (timestamp, sighting));
     }
 
     pub fn demand(&mut self, shared: &Shared) -> Demand {
@@ -74,6 +78,7 @@ impl Door {
         &mut self,
         timestamp: Option<Duration>,
         size: (u32, u32),
+        glance: Option<Glance>,
         overlaps: bool,
         shared: &Shared,
     ) -> Result<Admitted, Dropped> {
@@ -82,7 +87,10 @@ impl Door {
         };
         let (sighting, mut due) = match known(&mut self.demanded) {
             Some(sighting) => (sighting, true),
-            None => (known(&mut self.newest).map_or_else(|| self.see(timestamp, size, shared), Ok)?, false),
+            None => (
+                known(&mut self.newest).map_or_else(|| self.see(timestamp, size, glance, shared), Ok)?,
+                false,
+            ),
         };
         let mut refusal = overlaps.then_some(Dropped::Overlap);
         if refusal.is_none() && !due && self.admission == Admission::DropNew {
@@ -107,6 +115,7 @@ impl Door {
         &mut self,
         timestamp: Option<Duration>,
         size: (u32, u32),
+        glance: Option<Glance>,
         shared: &Shared,
     ) -> Result<Sighting, Dropped> {
         give_up(&mut self.newest, Dropped::RateCap, shared);
@@ -119,9 +128,11 @@ impl Door {
         let stamp = self
             .clock
             .stamp(timestamp, Elapsed { running: shared.wall.now().saturating_sub(paused), paused });
-        let sighting = Sighting { sequence, stamp, size };
+        let sighting = Sighting { sequence, stamp, size, glance };
         shared.sightings.put(sighting, drop);
-        if shared.sightings.len() >= SIGHTINGS / 2 {
+        let overdue = self.woken.is_none_or(|woken| stamp.at.time.abs_diff(woken) >= motion::LATENCY);
+        if shared.sightings.len() >= SIGHTINGS / 2 || (shared.judges_motion && overdue) {
+            self.woken = Some(stamp.at.time);
             shared.wake();
         }
         Ok(sighting)

@@ -2,6 +2,7 @@
 
 mod delivery;
 mod door;
+mod eye;
 mod intake;
 mod listener;
 mod results;
@@ -13,13 +14,14 @@ mod worker;
 
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU8};
-use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 pub use delivery::{Event, Topic};
 pub use door::Demand;
 use door::{Door, SIGHTINGS};
+use eye::Eye;
 pub use listener::{Listener, Topics};
 pub use results::Reader;
 use results::Results;
@@ -28,7 +30,7 @@ use wall::{Monotonic, Wall};
 use worker::Worker;
 
 use crate::clock::Clock;
-use crate::error::lock;
+use crate::error::{lock, try_lock};
 use crate::frame::validate_size;
 use crate::memory::release_to_system;
 use crate::model::Running;
@@ -54,7 +56,7 @@ pub enum Submitted {
         /// The number that its score will carry.
         sequence: u64,
     },
-    /// It was refused, and its pixels were not read.
+    /// It was refused, and its pixels were not read, unless to judge [motion](Options::motion).
     Dropped(Dropped),
 }
 
@@ -64,6 +66,7 @@ pub struct Stream {
     shared: Arc<Shared>,
     /// Only threads that bring frames take this, and none does more than arithmetic while it has it.
     door: Mutex<Door>,
+    eye: Eye,
     sampler: Mutex<Option<Sampler>>,
     worker: Mutex<Option<JoinHandle<Worker>>>,
     info: ModelInfo,
@@ -78,7 +81,7 @@ impl Stream {
     }
 
     fn start(parts: Parts, options: &Options, wall: Arc<dyn Wall>) -> Result<Self> {
-        let Parts { sampler, judge, timeline, info, running, mut ledger } = parts;
+        let Parts { sampler, glancer, judge, timeline, info, running, mut ledger } = parts;
         let (wake, woken) = crossbeam_channel::bounded(1);
         ledger.charge::<Sighting>(SIGHTINGS)?;
         let shared = Arc::new(Shared {
@@ -91,6 +94,7 @@ impl Stream {
             ready: Channel::new(1),
             ready_is_due: AtomicBool::new(false),
             sightings: Channel::new(SIGHTINGS),
+            judges_motion: glancer.is_some(),
             results: Arc::new(Results::new(options.result_capacity, info.values_len(), &mut ledger)?),
             timeline: Mutex::new(timeline),
         });
@@ -106,6 +110,7 @@ impl Stream {
         Ok(Self {
             shared,
             door: Mutex::new(Door::new(Clock::new(options.timebase, !options.not_live), options.admission)),
+            eye: Eye::new(glancer),
             sampler: Mutex::new(Some(sampler)),
             worker: Mutex::new(Some(worker)),
             info,
@@ -117,13 +122,11 @@ impl Stream {
     /// Reads what the model needs of `frame` and returns, without waiting or allocating. The caller may then
     /// release the frame's buffers. Fails once the stream is closed.
     pub fn submit(&self, frame: &Frame) -> Result<Submitted> {
-        let mut sampler = match self.sampler.try_lock() {
-            Ok(sampler) => Some(sampler),
-            Err(TryLockError::Poisoned(poisoned)) => Some(poisoned.into_inner()),
-            Err(TryLockError::WouldBlock) => None,
-        };
-        let admitted =
-            self.door()?.admit(frame.timestamp, frame.picture_size(), sampler.is_none(), &self.shared);
+        let mut sampler = try_lock(&self.sampler);
+        let look = self.eye.look(frame, true, &self.shared)?;
+        let (size, overlaps) = (frame.picture_size(), sampler.is_none());
+        let admitted = self.door()?.admit(frame.timestamp, size, look.glance, overlaps, &self.shared);
+        drop(look);
         let admitted = match admitted {
             Ok(admitted) => admitted,
             Err(cause) => return Ok(Submitted::Dropped(cause)),
@@ -141,7 +144,20 @@ impl Stream {
     /// is still the newest. Otherwise it counts as dropped under the rate cap.
     pub fn offer(&self, timestamp: Duration, (width, height): (u32, u32)) -> Result<()> {
         validate_size(width, height)?;
-        self.door()?.offer(timestamp, (width, height), &self.shared);
+        self.eye.offered.store(true, SeqCst);
+        self.door()?.offer(timestamp, (width, height), None, &self.shared);
+        Ok(())
+    }
+
+    /// Like [`offer`](Self::offer), with a small copy of the frame from which to judge
+    /// [motion](Options::motion). It carries the frame's timestamp, and is best 320 pixels or more on its long
+    /// side. Without one, each frame offered counts as a new picture, and no freeze can be told.
+    pub fn offer_picture(&self, picture: &Frame, (width, height): (u32, u32)) -> Result<()> {
+        validate_size(width, height)?;
+        let timestamp = picture.timestamp.ok_or_else(Error::untimed)?;
+        self.eye.offered.store(true, SeqCst);
+        let look = self.eye.look(picture, false, &self.shared)?;
+        self.door()?.offer(timestamp, (width, height), look.glance, &self.shared);
         Ok(())
     }
 
@@ -296,6 +312,7 @@ impl Stream {
         let mut worker = lock(&self.worker);
         let Some(thread) = worker.take() else { return };
         let sampler = lock(&self.sampler).take();
+        self.eye.close();
         lock(&self.door).close(shared);
         shared.enter(Phase::Draining);
         let stopped = thread.join();

@@ -76,6 +76,7 @@ pub(super) struct Shared {
     /// Whether the waiting frame has had its turn under the rate cap already.
     pub ready_is_due: AtomicBool,
     pub sightings: Channel<Sighting>,
+    pub judges_motion: bool,
     pub results: Arc<Results>,
     pub timeline: Mutex<Timeline>,
 }
@@ -114,6 +115,9 @@ impl Shared {
     pub fn announce(&self, timeline: &mut Timeline) {
         while let Some(moment) = timeline.next_moment() {
             self.results.delivery.publish(&Event::Moment(moment), &[], || {});
+        }
+        while let Some(event) = timeline.next_motion() {
+            self.results.delivery.publish(&Event::Motion(event), &[], || {});
         }
     }
 

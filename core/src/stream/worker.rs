@@ -35,10 +35,9 @@ impl Worker {
                 if phase == Phase::Draining {
                     return self;
                 }
-                self.advance(now)
+                self.advance(now, true)
             } else if due.is_some() {
-                self.shared.announce(&mut self.shared.timeline());
-                due
+                self.advance(now, false).into_iter().chain(due).min()
             } else {
                 if let Some(waiting) = self.shared.ready.take() {
                     last_start = Some(now);
@@ -70,11 +69,13 @@ impl Worker {
         shared.announce(&mut shared.timeline());
     }
 
-    /// Lets the last score hold until `now`, and returns when that will next raise an event.
-    fn advance(&self, now: Duration) -> Option<Duration> {
+    /// Lets the last score hold until `now`, if it is the `newest` there will be, and returns when time alone
+    /// will next raise an event.
+    fn advance(&self, now: Duration, newest: bool) -> Option<Duration> {
         let running = self.shared.pace.time_running(now);
         let mut timeline = self.shared.timeline();
-        let wait = timeline.advance(running);
+        let waits = [newest.then(|| timeline.advance(running)).flatten(), timeline.advance_motion(running)];
+        let wait = waits.into_iter().flatten().min();
         self.shared.announce(&mut timeline);
         wait.filter(|_| !self.shared.pace.is_paused()).map(|wait| now.saturating_add(wait))
     }

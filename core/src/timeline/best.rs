@@ -10,9 +10,9 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::seconds::seconds;
 use super::sketch::Sketch;
 use crate::Score;
+use crate::seconds::seconds;
 
 /// The most frames that are in contention besides those asked for.
 pub(super) const SPARE: usize = 4;

@@ -6,34 +6,38 @@ mod best;
 mod intervals;
 mod moment;
 mod quantiles;
-mod seconds;
 mod shutter;
 mod sizes;
 mod sketch;
 mod state;
+mod stillness;
 mod tally;
 mod thumbnails;
+mod watch;
 
 use std::time::Duration;
 
+use crate::seconds::seconds;
 pub use best::BestFrame;
 pub use intervals::Thresholds;
 pub use moment::{Interval, IntervalKind, Moment};
-use seconds::seconds;
 use serde::Serialize;
 pub use shutter::Shutter;
 use shutter::Trigger;
 pub use sizes::SizeChange;
 use sizes::Sizes;
+use sketch::Ignored;
 use state::State;
 pub use tally::{DefectTimes, QualitySpread};
 use thumbnails::Thumbnails;
+use watch::Watch;
 
 use crate::clock::Position;
 use crate::memory::Ledger;
-use crate::preprocess::Slot;
+use crate::motion::{Activity, Glancer};
+use crate::preprocess::{Pixels, Slot};
 use crate::ticket::{Sighting, Ticket};
-use crate::{Image, Result, Score};
+use crate::{Image, Motion, MotionEvent, MotionOptions, Region, Result, Score};
 
 /// A recording in brief. Times serialise in seconds.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -57,6 +61,8 @@ pub struct Summary {
     pub model_version: Option<String>,
     /// The picture's size at the start and at each change; none for stills. Past 256, the briefest are left out.
     pub sizes: Vec<SizeChange>,
+    /// `None` unless [`Options::motion`](crate::Options::motion) asked for it, and for stills.
+    pub motion: Option<Motion>,
 }
 
 #[derive(Clone, Debug)]
@@ -65,11 +71,20 @@ pub(crate) struct TimelineOptions {
     pub best_frames: usize,
     pub thumbnails: Option<(u32, u32)>,
     pub shutter: Option<Shutter>,
+    pub motion: Option<MotionOptions>,
+    pub ignored: Vec<Region>,
 }
 
 impl Default for TimelineOptions {
     fn default() -> Self {
-        Self { thresholds: Thresholds::default(), best_frames: 3, thumbnails: None, shutter: None }
+        Self {
+            thresholds: Thresholds::default(),
+            best_frames: 3,
+            thumbnails: None,
+            shutter: None,
+            motion: None,
+            ignored: Vec::new(),
+        }
     }
 }
 
@@ -80,7 +95,7 @@ impl TimelineOptions {
     }
 
     fn state(&self) -> State {
-        State::new(self.thresholds, self.best_frames, self.shutter)
+        State::new(self.thresholds, self.best_frames, self.shutter, Ignored::new(&self.ignored))
     }
 }
 
@@ -92,15 +107,25 @@ pub(crate) struct Timeline {
     /// The newest frame, which may be ahead of the newest score.
     newest: Option<Sighting>,
     thumbnails: Thumbnails,
+    watch: Option<Watch>,
+    /// Without a watch, the model's own view of each scored frame is searched for typing.
+    typing: Option<(Glancer, Activity)>,
 }
 
 impl Timeline {
     pub fn new(
         options: &TimelineOptions,
         model_version: Option<String>,
+        view: &Pixels,
         ledger: &mut Ledger,
     ) -> Result<Self> {
+        let glancer = match options.motion {
+            Some(_) => None,
+            None => Glancer::for_planes((view.width, view.height), &options.ignored, ledger)?,
+        };
         Ok(Self {
+            watch: options.motion.as_ref().map(Watch::new),
+            typing: glancer.map(|glancer| (glancer, Activity::default())),
             options: options.clone(),
             model_version,
             state: options.state(),
@@ -114,10 +139,28 @@ impl Timeline {
     pub fn see(&mut self, sighting: &Sighting) {
         self.sizes.see(sighting.stamp.at.time, sighting.size);
         self.state.see(sighting.sequence);
+        if let Some(watch) = &mut self.watch {
+            self.state.glanced = sighting.glance.is_some();
+            watch.see(sighting, &mut |pulse| self.state.stillness.hear(pulse));
+        }
         self.newest = Some(*sighting);
     }
 
     pub fn push(&mut self, score: &Score, slot: &Slot, ticket: &Ticket) {
+        if let (Some((glancer, activity)), Some(stamp), Some(newest)) =
+            (&mut self.typing, ticket.stamp, &self.newest)
+            && !score.flags.unchanged
+            && slot.pixels.deep().is_none()
+        {
+            let (pixels, time) = (&slot.pixels, stamp.at.time);
+            let glance =
+                glancer.glance_shrunk(pixels.plane(1), (pixels.width, pixels.height), newest.size, time);
+            let pulse = activity.push(time, &glance);
+            // The sketches place a broad change at least as well, even if its time is in doubt.
+            if stamp.leap.is_none() {
+                self.state.stillness.hear(pulse);
+            }
+        }
         self.state.push(score, &slot.pixels, ticket.stamp);
         self.newest.inspect(|newest| self.state.see(newest.sequence));
         if let Some(picture) = &slot.thumbnail {
@@ -136,6 +179,12 @@ impl Timeline {
         Some(self.state.advance(now)?.saturating_sub(now.time))
     }
 
+    /// Like [`advance`](Self::advance) for motion, which need not wait for a frame to be scored.
+    pub fn advance_motion(&mut self, running: Duration) -> Option<Duration> {
+        let now = self.newest?.stamp.ticked(running)?;
+        Some(self.watch.as_mut()?.advance(now)?.saturating_sub(now.time))
+    }
+
     /// Where the recording ends if no more frames come, once a stream has been `running` so long. Without
     /// that, it is at the newest frame.
     pub fn last_position(&self, running: Option<Duration>) -> Position {
@@ -150,12 +199,18 @@ impl Timeline {
 
     /// Ends every open interval. A later frame starts afresh, and adds to the same summary.
     pub fn end(&mut self, at: Position) {
+        self.watch.iter_mut().for_each(|watch| watch.end(at, &mut |pulse| self.state.stillness.hear(pulse)));
         self.state.end(at);
     }
 
     pub fn restart(&mut self) {
         (self.state, self.sizes, self.newest) = (self.options.state(), Sizes::new(), None);
         self.thumbnails.clear();
+        self.watch = self.options.motion.as_ref().map(Watch::new);
+        if let Some((glancer, activity)) = &mut self.typing {
+            glancer.forget();
+            *activity = Activity::default();
+        }
     }
 
     pub fn reset_shutter(&mut self) {
@@ -166,10 +221,16 @@ impl Timeline {
         self.state.moments.pop()
     }
 
+    pub fn next_motion(&mut self) -> Option<MotionEvent> {
+        self.watch.as_mut()?.tracker.next_event()
+    }
+
     /// As if the recording ended at its [last position](Self::last_position).
     pub fn summary(&self, running: Option<Duration>) -> Summary {
-        let mut state = self.state.clone();
-        state.end(self.last_position(running));
+        let (mut state, mut watch, end) =
+            (self.state.clone(), self.watch.clone(), self.last_position(running));
+        watch.iter_mut().for_each(|watch| watch.end(end, &mut |pulse| state.stillness.hear(pulse)));
+        state.end(end);
         Summary {
             frames: state.tally.frames,
             duration: state.tally.duration,
@@ -179,6 +240,7 @@ impl Timeline {
             intervals: state.intervals.ended,
             model_version: self.model_version.clone(),
             sizes: self.sizes.0.clone(),
+            motion: watch.and_then(|watch| watch.tracker.into_summary()),
         }
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::seconds::seconds;
+use crate::seconds::seconds;
 
 /// What is the matter during an interval. A stretch is reported as the first of black, blank and still
 /// that applies; poor can go with still.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::seconds::seconds;
+use crate::seconds::seconds;
 
 const MOST_SIZES: usize = 256;
 

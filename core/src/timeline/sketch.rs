@@ -1,5 +1,6 @@
 //! A frame boiled down to a grid of mean brightness: enough to tell motion, duplicates and black screens.
 
+use crate::Region;
 use crate::preprocess::Pixels;
 
 const SIDE: usize = 28;
@@ -10,6 +11,29 @@ const PAN: usize = 5;
 const NEW: u8 = 12;
 /// The brightest that a cell of a black screen may be.
 const BLACK: u8 = 12;
+/// A pointer lights cells no further apart than this, and by no more than this in all.
+const POINTER_CELLS: usize = 2;
+const POINTER_LIGHT: usize = 600;
+
+/// The cells that touch a part of the picture which the app has asked to ignore.
+#[derive(Clone)]
+pub(super) struct Ignored(Option<[bool; CELLS]>);
+
+impl Ignored {
+    pub fn new(regions: &[Region]) -> Self {
+        let touches = |cell: usize, from: f32, share: f32| {
+            (cell + 1) as f32 > from * SIDE as f32 && (cell as f32) < (from + share) * SIDE as f32
+        };
+        let ignored = |cell: usize| {
+            regions.iter().any(|r| touches(cell % SIDE, r.x, r.width) && touches(cell / SIDE, r.y, r.height))
+        };
+        Self((!regions.is_empty()).then(|| std::array::from_fn(ignored)))
+    }
+
+    pub fn is_any(&self) -> bool {
+        self.0.is_some()
+    }
+}
 
 #[derive(Clone)]
 pub(super) struct Sketch([u8; CELLS]);
@@ -74,7 +98,7 @@ impl Sketch {
         pans.map(|(x, y)| distance(overlap(x), overlap(y))).fold(f32::MAX, f32::min)
     }
 
-    /// The difference in the cell that differs most, which notices a typed letter.
+    /// The difference in the cell that differs most.
     pub fn largest_difference(&self, other: &Self) -> u8 {
         self.differences(other).max().unwrap_or(0)
     }
@@ -99,14 +123,22 @@ impl Sketch {
         self.distance(&Self([mean as u8; CELLS]))
     }
 
-    /// Black but for the edges, where system bars stay visible over a protected window.
+    /// With the ignored cells black.
+    pub fn without(&self, ignored: &Ignored) -> Self {
+        let Some(ignored) = &ignored.0 else { return self.clone() };
+        Self(std::array::from_fn(|cell| if ignored[cell] { 0 } else { self.0[cell] }))
+    }
+
+    /// Black but for a pointer, and for the edges, where system bars stay visible over a protected window.
     pub fn is_black(&self) -> bool {
-        let lit = |margin_x: usize, margin_y: usize| {
-            let rows = self.0.chunks(SIDE).skip(margin_y).take(SIDE - 2 * margin_y);
-            rows.flat_map(|row| &row[margin_x..SIDE - margin_x]).any(|&cell| cell > BLACK)
-        };
         // Upright, the bars are at the top and bottom. On its side, a phone has one at an end too.
-        !lit(2, 3)
+        let inside = (3..SIDE - 3).flat_map(|y| (2..SIDE - 2).map(move |x| (x, y)));
+        let (mut first, mut light) = (None, 0);
+        inside.filter(|&(x, y)| self.0[y * SIDE + x] > BLACK).all(|(x, y)| {
+            let (first_x, first_y) = *first.get_or_insert((x, y));
+            light += usize::from(self.0[y * SIDE + x]);
+            light <= POINTER_LIGHT && x.abs_diff(first_x).max(y - first_y) <= POINTER_CELLS
+        })
     }
 
     /// Whether this is part of the way through a cross-fade from `from` to `to`.

@@ -6,7 +6,8 @@ use super::best::Best;
 use super::intervals::{Intervals, Thresholds};
 use super::moment::{IntervalKind, Moment};
 use super::shutter::{Shutter, Trigger};
-use super::sketch::Sketch;
+use super::sketch::{Ignored, Sketch};
+use super::stillness::Stillness;
 use super::tally::Tally;
 use crate::Score;
 use crate::clock::{Position, Stamp};
@@ -24,12 +25,13 @@ const LEAP_FOR_BEST: Duration = Duration::from_secs(1);
 struct Scored {
     score: Score,
     sketch: Sketch,
+    black: bool,
 }
 
 impl Scored {
     /// Black or blank.
     fn is_empty(&self) -> bool {
-        self.score.flags.blank || self.sketch.is_black()
+        self.score.flags.blank || self.black
     }
 }
 
@@ -51,6 +53,10 @@ pub(super) struct State {
     held: Option<Held>,
     /// A frame whose time is in doubt waits here for the next.
     doubted: Option<(Scored, Stamp)>,
+    ignored: Ignored,
+    pub stillness: Stillness,
+    /// Whether the newest frame came with a glance.
+    pub glanced: bool,
     pub tally: Tally,
     pub intervals: Intervals,
     pub best: Best,
@@ -59,8 +65,16 @@ pub(super) struct State {
 }
 
 impl State {
-    pub fn new(thresholds: Thresholds, best_frames: usize, shutter: Option<Shutter>) -> Self {
+    pub fn new(
+        thresholds: Thresholds,
+        best_frames: usize,
+        shutter: Option<Shutter>,
+        ignored: Ignored,
+    ) -> Self {
         Self {
+            ignored,
+            stillness: Stillness::default(),
+            glanced: false,
             thresholds,
             reached: Position::default(),
             held: None,
@@ -84,7 +98,7 @@ impl State {
             Some(held) if score.flags.unchanged && self.doubted.is_none() => held.frame.sketch.clone(),
             _ => Sketch::new(pixels),
         };
-        let frame = Scored { score: score.clone(), sketch };
+        let frame = Scored { score: score.clone(), black: sketch.without(&self.ignored).is_black(), sketch };
         let Some(stamp) = stamp else {
             self.tally.add(score, frame.is_empty(), Duration::ZERO);
             return self.best.push_still(score, &frame.sketch, frame.is_empty());
@@ -137,10 +151,11 @@ impl State {
     }
 
     fn hold(&mut self, frame: Scored, now: Duration) {
-        let (Scored { score, sketch }, empty) = (&frame, frame.is_empty());
+        let (&Scored { ref score, ref sketch, black }, empty) = (&frame, frame.is_empty());
         let skipped = self.held.as_ref().is_some_and(|held| score.sequence > held.frame.score.sequence + 1);
-        let resting =
-            self.release(now).filter(|resting| !empty && resting.largest_difference(sketch) <= STILL_LEVELS);
+        self.intervals.unseen = skipped;
+        self.stir(now);
+        let resting = self.release(now).filter(|_| !empty).and_then(|held| self.still_on(held, sketch));
         self.intervals.unseen = skipped && resting.is_none();
         self.intervals.advance(now, &mut self.moments);
         self.intervals.unseen = false;
@@ -150,7 +165,6 @@ impl State {
         let margin = if self.intervals.holds(IntervalKind::Poor) { POOR_MARGIN } else { 0.0 };
         let poor =
             !empty && score.quality.is_some_and(|quality| quality < self.thresholds.poor_quality + margin);
-        let black = sketch.is_black();
         for (kind, holds) in IntervalKind::ALL.into_iter().zip([black, empty && !black, !empty, poor]) {
             self.intervals.set(kind, holds, now);
         }
@@ -159,11 +173,36 @@ impl State {
         self.raise(now);
     }
 
-    /// Counts the held score up to `now`, and returns the picture that it rested on.
-    fn release(&mut self, now: Duration) -> Option<Sketch> {
-        let Held { frame, since, resting } = self.held.take()?;
-        self.tally.add(&frame.score, frame.is_empty(), now.saturating_sub(since));
-        Some(resting)
+    /// The picture to rest on from now, unless `sketch` has moved from the one that was held.
+    fn still_on(&self, Held { since, resting, .. }: Held, sketch: &Sketch) -> Option<Sketch> {
+        if resting.without(&self.ignored).largest_difference(&sketch.without(&self.ignored)) <= STILL_LEVELS {
+            return Some(resting);
+        }
+        // A sketch is of the model's view, which may be cropped. A glance knows just what to ignore.
+        let unseen = self.glanced && self.ignored.is_any() && !self.stillness.spun(since);
+        (unseen || self.stillness.only_ticked(since)).then(|| sketch.clone())
+    }
+
+    /// Cuts what was happening up to `now` out of the still stretch.
+    fn stir(&mut self, now: Duration) {
+        let Some(busy) = self.stillness.take_busy(now) else { return };
+        if self.intervals.holds(IntervalKind::Still) {
+            self.intervals.unseen &= !self.glanced;
+            self.intervals.advance(busy.start, &mut self.moments);
+            self.intervals.end(IntervalKind::Still, busy.start, &mut self.moments);
+            self.intervals.set(
+                IntervalKind::Still,
+                true,
+                busy.end.max(self.held.as_ref().map_or(now, |held| held.since)),
+            );
+        }
+    }
+
+    /// Counts the held score up to `now`, and returns it.
+    fn release(&mut self, now: Duration) -> Option<Held> {
+        let held = self.held.take()?;
+        self.tally.add(&held.frame.score, held.frame.is_empty(), now.saturating_sub(held.since));
+        Some(held)
     }
 
     fn raise(&mut self, now: Duration) -> Option<Duration> {
@@ -173,6 +212,7 @@ impl State {
     }
 
     fn break_off(&mut self, now: Duration) {
+        self.stir(now);
         self.intervals.advance(now, &mut self.moments);
         self.release(now);
         IntervalKind::ALL.into_iter().for_each(|kind| self.intervals.end(kind, now, &mut self.moments));

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::quantiles::Quantiles;
-use super::seconds::seconds;
+use crate::seconds::seconds;
 use crate::{Defects, Score};
 
 /// Quality over a recording, weighted by how long each frame stayed. Percentiles hold on any scale, to

@@ -5,6 +5,7 @@ mod faults;
 mod frames;
 mod inputs;
 mod life_cycle;
+mod motion;
 mod outputs;
 mod packing;
 mod properties;

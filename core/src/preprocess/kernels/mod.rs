@@ -136,7 +136,7 @@ pub(super) fn detail(plane: &[u8], grid: &mut DetailGrid) {
 
 /// Starts loading the cache line at `address`, which need not be valid.
 #[inline(always)]
-pub(super) fn prefetch(address: *const u8) {
+pub(crate) fn prefetch(address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a hint that never faults; SSE is part of x86-64.
     unsafe {

@@ -1,0 +1,161 @@
+//! The capture thread's half: a look at every frame that allocates nothing and reads an eighth of its rows.
+
+mod difference;
+mod grid;
+mod places;
+mod runs;
+mod shift;
+mod signature;
+
+use std::time::Duration;
+
+use difference::{Difference, Levels};
+pub(super) use grid::Grid;
+use places::Places;
+pub(super) use places::Stir;
+pub(super) use shift::Shift;
+use signature::{Layout, MOST_COLUMNS, MOST_SAMPLES};
+
+use crate::memory::Ledger;
+use crate::{Frame, Region, Result};
+
+/// After a lull of this length, the next few changes have their [`Shift`] measured.
+const LULL: Duration = Duration::from_millis(140);
+const SHIFTS_AFTER_A_LULL: u8 = 4;
+
+/// What was seen of one frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Glance {
+    pub(super) grid: Grid,
+    /// `None` if there is no frame before it of the same size and turn.
+    pub(super) change: Option<Change>,
+    /// Whatever moved on since the frame before was not meant to be shown.
+    pub follows_a_pause: bool,
+}
+
+/// How a frame differs from the one before.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Change {
+    /// The mean square of what exceeds the noise, in units of the noise's square.
+    pub energy: f32,
+    /// The share of the picture that changed.
+    pub area: f32,
+    /// Whether more changed than a letter or two.
+    pub exceeds_a_glyph: bool,
+    /// Whether an encoder that refreshes a repeated frame is unlikely to have done this.
+    pub bold: bool,
+    pub stir: Stir,
+    pub shift: Option<Shift>,
+}
+
+pub(crate) struct Glancer {
+    levels: Levels,
+    ignored: Vec<Region>,
+    now: Vec<u8>,
+    before: Vec<u8>,
+    layout: Option<Layout>,
+    places: Places,
+    /// The time and energy of the last change that was wide and strong enough to be a scroll.
+    scrolled: (Duration, u32),
+    shifts_due: u8,
+}
+
+impl Glancer {
+    pub fn new(sensitivity: f32, ignored: &[Region], ledger: &mut Ledger) -> Result<Self> {
+        Self::with_room(MOST_SAMPLES, sensitivity, ignored, ledger)
+    }
+
+    /// One for [`glance_shrunk`](Self::glance_shrunk), if a plane of this size suits that.
+    pub fn for_planes(
+        (width, height): (usize, usize),
+        ignored: &[Region],
+        ledger: &mut Ledger,
+    ) -> Result<Option<Self>> {
+        let suits =
+            width.min(height) >= 64 && width.max(height) <= MOST_COLUMNS && width * height <= MOST_SAMPLES;
+        // Single pixels carry more of an encoder's errors than runs of eight.
+        suits.then(|| Self::with_room(width * height, 0.25, ignored, ledger)).transpose()
+    }
+
+    fn with_room(samples: usize, sensitivity: f32, ignored: &[Region], ledger: &mut Ledger) -> Result<Self> {
+        Ok(Self {
+            levels: Levels::new(sensitivity),
+            ignored: ignored.to_vec(),
+            now: ledger.buffer(samples)?,
+            before: ledger.buffer(samples)?,
+            layout: None,
+            places: Places::new(samples, ledger)?,
+            scrolled: Default::default(),
+            shifts_due: 0,
+        })
+    }
+
+    /// Looks at the frame that is shown from `time` on.
+    pub fn glance(&mut self, frame: &Frame, time: Duration) -> Glance {
+        let layout = Layout::of(frame);
+        layout.read(frame, &mut self.now[..layout.len()]);
+        self.compare(layout, time)
+    }
+
+    /// Looks at a `plane` of that `shape`, which a model's sampler made from a picture of `size`.
+    pub fn glance_shrunk(
+        &mut self,
+        plane: &[u8],
+        shape: (usize, usize),
+        size: (u32, u32),
+        time: Duration,
+    ) -> Glance {
+        self.now.copy_from_slice(plane);
+        // No freeze is told from these, so there is no lull to measure a shift after.
+        (self.scrolled.0, self.shifts_due) = (time, 0);
+        self.compare(Layout::shrunk(shape, size), time)
+    }
+
+    /// The next frame is compared with nothing.
+    pub fn forget(&mut self) {
+        self.layout = None;
+    }
+
+    fn compare(&mut self, layout: Layout, time: Duration) -> Glance {
+        for &region in &self.ignored {
+            let (columns, rows) = layout.covering(region);
+            rows.for_each(|y| self.now[y * layout.columns..][columns.clone()].fill(0));
+        }
+        let change = (self.layout.replace(layout) == Some(layout)).then(|| self.change(&layout, time));
+        if change.is_none() {
+            self.places.forget();
+        }
+        let grid = Grid::new(&self.now[..layout.len()], &layout);
+        std::mem::swap(&mut self.now, &mut self.before);
+        Glance { grid, change, follows_a_pause: false }
+    }
+
+    fn change(&mut self, layout: &Layout, time: Duration) -> Change {
+        let (now, before) = (&self.now[..layout.len()], &self.before[..layout.len()]);
+        let difference = Difference::between(now, before, self.levels);
+        let (len, bold) = (now.len() as f32, difference.is_bold());
+        let mut shift = None;
+        if difference.plain as f32 > 0.004 * len {
+            // A far stronger change makes the last one a mere refresh.
+            let (last, energy) = self.scrolled;
+            if time.abs_diff(last) >= LULL || (self.shifts_due > 0 && difference.energy / 3 > energy) {
+                self.shifts_due = SHIFTS_AFTER_A_LULL;
+            }
+            if self.shifts_due > 0 {
+                shift = Some(shift::find(now, before, layout, self.levels.noise));
+            }
+            if difference.energy > energy / 5 || time.abs_diff(last) >= LULL {
+                self.shifts_due = self.shifts_due.saturating_sub(1);
+                self.scrolled = (time, difference.energy);
+            }
+        }
+        Change {
+            energy: difference.energy as f32 / len / f32::from(self.levels.noise).powi(2),
+            area: difference.changed as f32 / len,
+            exceeds_a_glyph: (if bold { difference.plain } else { difference.changed }) > 14,
+            bold,
+            stir: self.places.stir([now, before], &difference, layout, self.levels, time),
+            shift,
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Tells a new picture from a repeat that an encoder has touched up.
+
+use std::time::Duration;
+
+use crate::motion::glance::{Change, Glance, Grid, Shift};
+
+/// A change of less than this share of the picture may be a key, a pointer or a spinner.
+pub(super) const SMALL: f32 = 0.007;
+/// The longest gaps within a motion: between any two pictures, and between two that no encoder would make.
+pub(super) const FLUID: Duration = Duration::from_millis(210);
+pub(super) const SLOWEST: Duration = Duration::from_millis(1250);
+/// The least energy of a new picture.
+const FAINTEST: f32 = 0.002;
+/// A frame is a repeat if it has less than these shares of the energy or area of the motion before it.
+pub(super) const REPEAT_ENERGY: f32 = 0.06;
+const BOLD_ENERGY: f32 = 0.03;
+const REPEAT_AREA: f32 = 0.12;
+/// What is left of that motion's claim after a second.
+const FADE: f32 = 0.3;
+/// Something the size of a letter moves if it changes again this soon; nobody types so fast.
+const GLIDE: Duration = Duration::from_millis(45);
+/// Small changes are motion for this long after something happened. From then on they are a spinner's.
+const LINGER: Duration = Duration::from_millis(500);
+
+/// A frame that differs from the picture before it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Picture {
+    pub time: Duration,
+    /// Since the picture before.
+    pub gap: Duration,
+    pub energy: f32,
+    pub area: f32,
+    pub bold: bool,
+    /// Something was happening lately, so that even if it is not bold it is unlikely to be a key frame.
+    pub lively: bool,
+    pub shift: Option<Shift>,
+    /// The most energy among the repeats since the picture before.
+    pub murmur: f32,
+    /// The frame before, and this one.
+    pub from: Grid,
+    pub to: Grid,
+}
+
+impl Picture {
+    pub fn distance(&self) -> f32 {
+        self.from.distance(&self.to)
+    }
+
+    /// Whether it has nothing in common with the picture before.
+    pub fn is_cut(&self) -> bool {
+        self.from.likeness(&self.to) < 0.55 && self.from.distance_in_tones(&self.to) > 6.0
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Pictures {
+    /// The energy and area of the last three, newest first.
+    recent: [(f32, f32); 3],
+    last: Duration,
+    grid: Grid,
+    murmur: f32,
+    /// When the last bold change came, however small, and when something was last happening.
+    bold: Duration,
+    busy: Option<Duration>,
+}
+
+impl Pictures {
+    pub fn starting(time: Duration, glance: &Glance) -> Self {
+        Self { last: time, grid: glance.grid, ..Self::default() }
+    }
+
+    pub fn push(&mut self, time: Duration, glance: &Glance, busy: bool) -> Option<Picture> {
+        let (gap, from) = (time.saturating_sub(self.last), std::mem::replace(&mut self.grid, glance.grid));
+        let most = |(energy, area): (f32, f32), step: &(f32, f32)| (step.0.max(energy), step.1.max(area));
+        let (energy, area) = self.recent.iter().fold((0.0, 0.0), most);
+        // A frame of another size is taken for one more step of the same motion.
+        let change = glance.change.unwrap_or(Change {
+            energy: energy.max(FAINTEST),
+            area,
+            exceeds_a_glyph: true,
+            ..Change::default()
+        });
+        let fade = FADE.powf(gap.as_secs_f32());
+        let (least_energy, least_area) = match change.bold {
+            true => (BOLD_ENERGY * fade * energy, REPEAT_AREA * area * (3.0 * fade).min(1.0)),
+            false => (REPEAT_ENERGY * fade * energy, REPEAT_AREA * area * fade),
+        };
+        self.busy = if busy { Some(time) } else { self.busy };
+        let glides = change.bold && time.saturating_sub(std::mem::replace(&mut self.bold, time)) <= GLIDE;
+        let is_typed = !change.exceeds_a_glyph && !glides;
+        let is_fidget =
+            change.area < SMALL && self.busy.is_none_or(|busy| time.saturating_sub(busy) > LINGER);
+        if is_typed || is_fidget || change.energy < least_energy.max(FAINTEST) || change.area < least_area {
+            self.murmur = self.murmur.max(change.energy);
+            return None;
+        }
+        // One cut or jump does not make the motion after it too faint to count.
+        let usual =
+            |now: f32, before: f32, most: f32| if before > 0.0 { now.min(most * before) } else { now };
+        self.recent = [
+            (usual(change.energy, energy, 3.0), usual(change.area, area, 2.0)),
+            self.recent[0],
+            self.recent[1],
+        ];
+        self.last = time;
+        let Change { energy, area, bold, shift, .. } = change;
+        let lively = self.busy.is_some_and(|busy| time.saturating_sub(busy) <= SLOWEST);
+        let murmur = std::mem::take(&mut self.murmur);
+        Some(Picture { time, gap, energy, area, bold, lively, shift, murmur, from, to: glance.grid })
+    }
+}
