@@ -85,10 +85,10 @@ fn coded<T: Copy>(what: &str, choices: &[T], code: i32) -> Result<T> {
     choice.copied().ok_or_else(|| Error::InvalidFrame(format!("{code} is not a known {what} code")))
 }
 
-/// Exports two methods that build a frame and pass it to `$type::take`: one for planes that lie back to back
+/// Exports two methods that build a frame and pass it to `$take`: one for planes that lie back to back
 /// in a single buffer, which is cheaper to call, and one for separate planes.
 macro_rules! export_frame_methods {
-    ($type:ident, $buffer:ident, $planes:ident, $output:ty) => {
+    ($type:ident, $take:ident, $buffer:ident, $planes:ident, $output:ty) => {
         #[uniffi::export]
         #[allow(clippy::too_many_arguments)]
         impl $type {
@@ -104,7 +104,7 @@ macro_rules! export_frame_methods {
                 let color = (matrix, full_range, transfer);
                 let crop = [crop_x, crop_y, crop_width, crop_height];
                 let region = [region_x, region_y, region_width, region_height];
-                self.take(&$crate::frame::Attributes { color, crop, region, rotation, mirror, timestamp }.apply(frame)?)
+                self.$take(&$crate::frame::Attributes { color, crop, region, rotation, mirror, timestamp }.apply(frame)?)
             }
 
             #[rustfmt::skip]
@@ -126,7 +126,7 @@ macro_rules! export_frame_methods {
                 let color = (matrix, full_range, transfer);
                 let crop = [crop_x, crop_y, crop_width, crop_height];
                 let region = [region_x, region_y, region_width, region_height];
-                self.take(&$crate::frame::Attributes { color, crop, region, rotation, mirror, timestamp }.apply(frame)?)
+                self.$take(&$crate::frame::Attributes { color, crop, region, rotation, mirror, timestamp }.apply(frame)?)
             }
         }
     };

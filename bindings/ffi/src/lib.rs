@@ -8,6 +8,7 @@ mod frame;
 mod info;
 mod listener;
 mod logging;
+mod motion;
 mod options;
 mod score;
 mod scorer;
@@ -59,6 +60,10 @@ fn unsigned<T: TryFrom<i64>>(what: &str, value: impl Into<i64>) -> framescore::R
     T::try_from(value).map_err(|_| {
         framescore::Error::InvalidArgument(format!("{what} cannot be {value}; it is negative or too large"))
     })
+}
+
+fn size(width: i32, height: i32) -> framescore::Result<(u32, u32)> {
+    Ok((unsigned("a width", width)?, unsigned("a height", height)?))
 }
 
 fn duration(what: &str, nanos: i64) -> framescore::Result<Duration> {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use framescore::{Event, Listener, Reader, Topics};
+use framescore::{Event, Listener, Topics};
 
 use crate::error::NativeFault;
+use crate::motion::NativeMotionEvent;
 use crate::score::NativeScore;
 use crate::summary::NativeMoment;
 use crate::{mirror, nanos};
@@ -16,6 +17,7 @@ pub enum NativeEvent {
     Scored { score: NativeScore },
     Failed { sequence: i64, timestamp: i64, fault: NativeFault },
     Happened { moment: NativeMoment },
+    Moved { motion: NativeMotionEvent },
 }
 
 impl NativeEvent {
@@ -28,6 +30,7 @@ impl NativeEvent {
                 fault: failure.error.into(),
             }),
             Event::Moment(moment) => NativeMoment::new(moment).map(|moment| Self::Happened { moment }),
+            Event::Motion(motion) => Some(Self::Moved { motion: motion.into() }),
             // Each other kind has a topic, which `NativeTopic` must gain first.
             _ => None,
         }
@@ -36,20 +39,12 @@ impl NativeEvent {
 
 /// Does not keep its stream open, and holds only unread events once that has closed.
 #[derive(uniffi::Object)]
-pub struct NativeReader(pub(crate) Topics, pub(crate) Reader);
+pub struct NativeReader(pub(crate) Topics);
 
 #[uniffi::export]
 impl NativeReader {
     pub fn listen(&self, topic: NativeTopic, keep: Option<i32>) -> Arc<NativeListener> {
         Arc::new(NativeListener(self.0.listen(topic.into(), keep.map(|keep| keep.max(1) as usize))))
-    }
-
-    pub fn next_event(&self) -> Option<NativeEvent> {
-        std::iter::from_fn(|| self.1.next_event()).find_map(NativeEvent::new)
-    }
-
-    pub fn cancel(&self) {
-        self.1.cancel();
     }
 }
 

@@ -1,8 +1,9 @@
 //! Options and an own model's settings. What is absent keeps the core's default.
 
-use framescore::{Error, Model, Options, Result, Settings, Shutter, Thresholds};
+use framescore::{Error, Model, Options, Region, Result, Settings, Shutter, Thresholds};
 
-use crate::{duration, mirror, unsigned};
+use crate::motion::NativeMotionOptions;
+use crate::{duration, mirror, size, unsigned};
 
 mirror!(NativeAccelerator = Accelerator { Cpu, Xnnpack, Nnapi, CoreMl }, all: NAMES);
 mirror!(NativeAdmission = Admission { KeepLatest, DropNew });
@@ -31,8 +32,16 @@ pub struct NativeSize {
 
 impl NativeSize {
     fn checked(self) -> Result<(u32, u32)> {
-        Ok((unsigned("a width", self.width)?, unsigned("a height", self.height)?))
+        size(self.width, self.height)
     }
+}
+
+#[derive(uniffi::Record)]
+pub struct NativeRegion {
+    pub x: f32,
+    pub y: f32,
+    pub width: f32,
+    pub height: f32,
 }
 
 #[derive(uniffi::Record)]
@@ -138,6 +147,9 @@ pub struct NativeOptions {
     pub best_frames: Option<i32>,
     pub thumbnails: Option<NativeSize>,
     pub shutter: Option<NativeShutter>,
+    pub motion: Option<NativeMotionOptions>,
+    pub ignore: Vec<NativeRegion>,
+    pub live: bool,
 }
 
 impl NativeOptions {
@@ -159,6 +171,7 @@ impl NativeOptions {
             .threads(unsigned("threads", self.threads)?)
             .admission(self.admission.into())
             .timebase(self.timebase.into())
+            .live(self.live)
             .thresholds(limits);
         if let Some(path) = self.runtime_path {
             options = options.runtime_path(path);
@@ -180,6 +193,12 @@ impl NativeOptions {
         }
         if let Some(shutter) = self.shutter {
             options = options.shutter(shutter.checked()?);
+        }
+        if let Some(motion) = self.motion {
+            options = options.motion(motion.checked()?);
+        }
+        for NativeRegion { x, y, width, height } in self.ignore {
+            options = options.ignore(Region { x, y, width, height });
         }
         Ok(options)
     }

@@ -7,6 +7,7 @@ use framescore::{Frame, Interrupter, Score, Scorer};
 use crate::error::Result;
 use crate::frame::export_frame_methods;
 use crate::info::{NativeInfo, NativeProvider};
+use crate::motion::NativeMotionEvent;
 use crate::options::NativeOptions;
 use crate::score::NativeScore;
 use crate::stats::NativeStats;
@@ -19,11 +20,16 @@ pub struct NativeScorer {
     interrupter: Interrupter,
 }
 
-export_frame_methods!(NativeScorer, score_buffer, score_planes, NativeScore);
+export_frame_methods!(NativeScorer, take, score_buffer, score_planes, NativeScore);
+export_frame_methods!(NativeScorer, see, see_buffer, see_planes, ());
 
 impl NativeScorer {
     fn lock(&self) -> MutexGuard<'_, Scorer> {
         self.scorer.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn see(&self, frame: &Frame) -> Result<()> {
+        Ok(self.lock().see(frame)?)
     }
 
     fn take(&self, frame: &Frame) -> Result<NativeScore> {
@@ -57,6 +63,12 @@ impl NativeScorer {
     pub fn take_moments(&self) -> Vec<NativeMoment> {
         let mut scorer = self.lock();
         std::iter::from_fn(|| scorer.next_moment()).filter_map(NativeMoment::new).collect()
+    }
+
+    /// Every motion event not yet taken, oldest first.
+    pub fn take_motion(&self) -> Vec<NativeMotionEvent> {
+        let mut scorer = self.lock();
+        std::iter::from_fn(|| scorer.next_motion()).map(Into::into).collect()
     }
 
     pub fn reset_shutter(&self) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use framescore::{Demand, DeviceState, Dropped, Frame, Stream, Submitted};
+use framescore::{Demand, DeviceState, Dropped, Frame, PixelFormat, Stream, Submitted};
 
 use crate::error::Result;
 use crate::frame::export_frame_methods;
@@ -12,12 +12,12 @@ use crate::options::NativeOptions;
 use crate::score::NativeScore;
 use crate::stats::{NativeStats, NativeThermal};
 use crate::summary::{NativeImage, NativeSummary};
-use crate::{copy_values, duration, nanos, unsigned};
+use crate::{copy_values, duration, nanos, size};
 
 #[derive(uniffi::Object)]
 pub struct NativeStream(Stream);
 
-export_frame_methods!(NativeStream, submit_buffer, submit_planes, i64);
+export_frame_methods!(NativeStream, take, submit_buffer, submit_planes, i64);
 
 impl NativeStream {
     /// The frame's sequence number, or why it was dropped: -1 busy, -2 rate cap, -3 overlap, -4 paused.
@@ -40,8 +40,25 @@ impl NativeStream {
     }
 
     pub fn offer(&self, timestamp: i64, width: i32, height: i32) -> Result<()> {
-        let size = (unsigned("the width", width)?, unsigned("the height", height)?);
-        Ok(self.0.offer(duration("the timestamp", timestamp)?, size)?)
+        Ok(self.0.offer(duration("the timestamp", timestamp)?, size(width, height)?)?)
+    }
+
+    /// `rgba` is tight and upright.
+    pub fn offer_picture(
+        &self,
+        rgba: &[u8],
+        picture_width: i32,
+        picture_height: i32,
+        timestamp: i64,
+        width: i32,
+        height: i32,
+    ) -> Result<()> {
+        let (across, down) = size(picture_width, picture_height)?;
+        let picture = Frame::packed(PixelFormat::Rgba, across, down, rgba)?;
+        Ok(self.0.offer_picture(
+            &picture.with_timestamp(duration("the timestamp", timestamp)?),
+            size(width, height)?,
+        )?)
     }
 
     /// 0 for now, the nanoseconds after which to ask again, or -1 for none.
@@ -58,7 +75,7 @@ impl NativeStream {
     }
 
     pub fn reader(&self) -> Arc<NativeReader> {
-        Arc::new(NativeReader(self.0.topics(), self.0.reader()))
+        Arc::new(NativeReader(self.0.topics()))
     }
 
     pub fn latest(&self) -> Option<NativeScore> {

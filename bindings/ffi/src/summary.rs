@@ -2,6 +2,7 @@
 
 use framescore::{Image, Interval, Moment, Summary};
 
+use crate::motion::NativeMotion;
 use crate::{mirror, nanos};
 
 mirror!(NativeIntervalKind = IntervalKind { Black, Blank, Still, Poor }, all: ALL);
@@ -89,6 +90,7 @@ pub struct NativeSummary {
     pub best: Vec<NativeBestFrame>,
     pub model_version: Option<String>,
     pub sizes: Vec<NativeSizeChange>,
+    pub motion: Option<NativeMotion>,
 }
 
 impl From<Summary> for NativeSummary {
@@ -122,6 +124,7 @@ impl From<Summary> for NativeSummary {
             best: best.collect(),
             sizes: sizes.collect(),
             model_version: summary.model_version,
+            motion: summary.motion.map(Into::into),
             intervals: summary.intervals.into_iter().map(Into::into).collect(),
         }
     }
