@@ -12,7 +12,7 @@ use std::time::Duration;
 /// A frame may be this far out of order and still belong to the same run of timestamps.
 const LATEST: Duration = Duration::from_secs(1);
 /// A step this much longer than the wait for it is believed only once the next frame bears it out.
-const LEAP: Duration = Duration::from_secs(60);
+const LEAP: Duration = Duration::from_secs(3600);
 /// A first timestamp of zero was a placeholder if the real ones begin this much later.
 const UPTIME: Duration = Duration::from_secs(600);
 /// By how much the delay from capture to arrival may vary.
@@ -81,7 +81,7 @@ impl Stamp {
 
     /// The timeline's time by now, if this is the newest frame and real time tells.
     pub fn ticked(&self, running: Duration) -> Option<Position> {
-        let since = self.ticking_since.filter(|_| self.leap.is_none())?;
+        let since = self.ticking_since?;
         Some(self.at.plus(running.saturating_sub(since)))
     }
 
@@ -199,7 +199,8 @@ impl Clock {
         let waited = now.running.saturating_sub(trusted.running);
         let trusted = self.past_pauses(trusted, timestamp, waited);
         let step = timestamp - trusted.timestamp;
-        if step > waited + LEAP && self.usual_step().is_none_or(|usual| step / 30 > usual) {
+        let believable = if trusted.timestamp.is_zero() { UPTIME } else { LEAP };
+        if step > waited + believable && self.usual_step().is_none_or(|usual| step / 30 > usual) {
             self.doubt(timestamp, guess, now.running);
             return Some(trusted.time.saturating_add(step).saturating_sub(self.now.time));
         }

@@ -18,6 +18,8 @@ use crate::recent::Recent;
 const POOR_MARGIN: f32 = 0.05;
 /// Levels by which a cell of a still picture may waver, as it does when an encoder refreshes it.
 const STILL_LEVELS: u8 = 3;
+/// A live frame whose time is in doubt waits this long for the next, and then stays where it arrived.
+const PATIENCE: Duration = Duration::from_secs(1);
 /// Best frames cannot wait for a leap to be borne out. This much of it shows that the frame before was held.
 const LEAP_FOR_BEST: Duration = Duration::from_secs(1);
 
@@ -124,7 +126,14 @@ impl State {
     /// Raises what is due by `at`, and returns when more will be. It fixes nothing: a frame from before `at`
     /// may yet come.
     pub fn advance(&mut self, at: Position) -> Option<Duration> {
-        if self.doubted.is_some() || at.break_since(self.reached).is_some() {
+        if let Some((_, stamp)) = &self.doubted {
+            let (arrival, due) = (stamp.at, stamp.at.plus(PATIENCE).time);
+            if at.time < due {
+                return Some(due);
+            }
+            self.reach(arrival);
+        }
+        if at.break_since(self.reached).is_some() {
             return None;
         }
         self.raise(at.time)

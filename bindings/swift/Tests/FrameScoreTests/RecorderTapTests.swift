@@ -48,11 +48,11 @@ final class RecorderTapTests: XCTestCase {
         tap.resume()
         let resumed = now()
 
-        try await append(at: 5050)
+        try await append(at: 6000)
         let summary = await tap.stop()
         let times = await tap.stream.scores().all().map(\.timestamp)
         XCTAssertEqual(Array(times.dropLast()), [0, 2])
-        let cut = try 50 - XCTUnwrap(times.last)
+        let cut = try 1000 - XCTUnwrap(times.last)
         XCTAssert((resuming - paused - 1e-6...resumed - pausing + 1e-6).contains(cut), "\(cut)")
         XCTAssertEqual(summary.frames, 3)
     }

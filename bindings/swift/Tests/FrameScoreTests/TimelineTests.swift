@@ -86,7 +86,7 @@ final class TimelineTests: XCTestCase {
         let stream = try FrameStream(options)
         var moments = stream.moments().makeAsyncIterator()
         for sequence in 0..<2 {
-            let time = Double(sequence) * 50
+            let time = Double(sequence) * 100
             stream.resetShutter()
             try stream.submit(.checks(at: time))
             let moment = await moments.next()

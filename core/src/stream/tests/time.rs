@@ -111,6 +111,19 @@ fn frames_that_come_more_slowly_than_their_timestamps_say_make_no_interval() {
     assert_eq!((play(&rig, timestamps(), 1200).duration, rig.moments()), (ms(330), vec![]));
 }
 
+#[test]
+fn silence_after_a_leap_still_raises_events() {
+    for leap in [100_000, 9_000_000] {
+        let rig = Rig::ungated(Options::default());
+        rig.submit_at(100, Some(ms(5000)));
+        rig.submit_at(0, Some(ms(5000 + leap)));
+        rig.advance(ms(1000));
+        let black =
+            |moment: &Moment| matches!(moment, Moment::IntervalStarted { kind: IntervalKind::Black, .. });
+        assert!(rig.moments().iter().any(black), "after {leap} ms");
+    }
+}
+
 /// Anything that a source might do: its next timestamp, which it also keeps in `own`, and how long it takes.
 fn arbitrary_frame(rng: &mut fastrand::Rng, own: &mut u64) -> (Option<u64>, u64) {
     let step = if rng.u8(..6) == 0 { rng.u64(..3000) } else { 33 };
