@@ -144,7 +144,8 @@ impl Stream {
     /// is still the newest. Otherwise it counts as dropped under the rate cap.
     pub fn offer(&self, timestamp: Duration, (width, height): (u32, u32)) -> Result<()> {
         validate_size(width, height)?;
-        self.eye.offered.store(true, SeqCst);
+        // A frame that is refused for a pause says nothing about how the source sends its others.
+        self.eye.offered.fetch_or(!self.shared.pace.is_paused(), SeqCst);
         self.door()?.offer(timestamp, (width, height), None, &self.shared);
         Ok(())
     }
