@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use framescore::{Moment, Stats, Summary};
+use framescore::{Moment, MotionEvent, Stats, Summary};
 use gst::glib::SendValue;
 use gst::prelude::*;
 use serde::Serialize;
@@ -32,6 +32,10 @@ impl Messages<'_> {
         let mut fields = structure("framescore-interval", &fields);
         fields.set("event", event);
         post(self.element, self.timed(fields, time));
+    }
+
+    pub fn motion(&self, motion: &MotionEvent) {
+        post(self.element, self.timed(structure("framescore-motion", motion), motion.start));
     }
 
     pub fn summary(&self, summary: &Summary, stats: &Stats, unreadable: u64, reason: &str) -> gst::Structure {

@@ -1,6 +1,6 @@
 //! The element's properties, and the options that they stand for.
 
-use framescore::{Admission, Model, Options};
+use framescore::{Admission, Error, Model, MotionOptions, Options, Region, Result};
 use gst::glib;
 use gst::prelude::*;
 
@@ -11,6 +11,9 @@ pub struct Properties {
     pub max_fps: f64,
     pub drop_new: bool,
     pub quiet: bool,
+    pub motion: bool,
+    pub sensitivity: Option<f32>,
+    pub ignore: Option<String>,
     pub summary: Option<gst::Structure>,
 }
 
@@ -44,6 +47,24 @@ impl Properties {
                 .blurb("Post intervals and the summary, but no message for each score")
                 .mutable_ready()
                 .build(),
+            glib::ParamSpecBoolean::builder("motion")
+                .nick("Judge motion")
+                .blurb("Report the picture rate, freezes and idle time. Every frame is then mapped and glanced at")
+                .mutable_ready()
+                .build(),
+            glib::ParamSpecFloat::builder("sensitivity")
+                .nick("Motion sensitivity")
+                .blurb("Higher notices fainter changes")
+                .minimum(0.0)
+                .maximum(1.0)
+                .default_value(MotionOptions::default().sensitivity)
+                .mutable_ready()
+                .build(),
+            glib::ParamSpecString::builder("ignore")
+                .nick("Ignored parts")
+                .blurb("Rectangles with no say in motion, still or black, as fractions: X,Y,W,H with ; between them")
+                .mutable_ready()
+                .build(),
             glib::ParamSpecBoxed::builder::<gst::Structure>("summary")
                 .nick("Summary")
                 .blurb("The summary of the last recording that ended, also once the bus has been flushed")
@@ -60,6 +81,9 @@ impl Properties {
             "max-fps" => self.max_fps = value.get().unwrap_or_default(),
             "drop-new" => self.drop_new = value.get().unwrap_or_default(),
             "quiet" => self.quiet = value.get().unwrap_or_default(),
+            "motion" => self.motion = value.get().unwrap_or_default(),
+            "sensitivity" => self.sensitivity = value.get().ok(),
+            "ignore" => self.ignore = value.get().unwrap_or_default(),
             _ => {}
         }
     }
@@ -71,6 +95,9 @@ impl Properties {
             "max-fps" => self.max_fps.to_value(),
             "drop-new" => self.drop_new.to_value(),
             "quiet" => self.quiet.to_value(),
+            "motion" => self.motion.to_value(),
+            "sensitivity" => self.motion_options().sensitivity.to_value(),
+            "ignore" => self.ignore.to_value(),
             "summary" => self.summary.to_value(),
             _ => spec.default_value().clone(),
         }
@@ -80,13 +107,33 @@ impl Properties {
         (self.max_fps > 0.0).then_some(self.max_fps)
     }
 
-    pub fn options(&self) -> Options {
-        let options = Options::default()
+    fn motion_options(&self) -> MotionOptions {
+        let mut motion = MotionOptions::default();
+        motion.sensitivity = self.sensitivity.unwrap_or(motion.sensitivity);
+        motion
+    }
+
+    pub fn options(&self) -> Result<Options> {
+        let mut options = Options::default()
             .model(self.model.as_ref().map(Model::from_path).unwrap_or_default())
             .admission(if self.drop_new { Admission::DropNew } else { Admission::KeepLatest });
-        match self.cap() {
-            Some(fps) => options.max_fps(fps),
-            None => options,
+        if let Some(fps) = self.cap() {
+            options = options.max_fps(fps);
         }
+        if self.motion {
+            options = options.motion(self.motion_options());
+        }
+        let mut ignored =
+            self.ignore.iter().flat_map(|list| list.split(';')).filter(|text| !text.trim().is_empty());
+        ignored.try_fold(options, |options, text| Ok(options.ignore(region(text)?)))
+    }
+}
+
+fn region(text: &str) -> Result<Region> {
+    match text.split(',').map(|number| number.trim().parse().ok()).collect::<Option<Vec<_>>>().as_deref() {
+        Some(&[x, y, width, height]) => Ok(Region { x, y, width, height }),
+        _ => Err(Error::InvalidArgument(format!(
+            "`ignore` has `{text}`; give X,Y,W,H as fractions from 0 to 1, with ; between rectangles"
+        ))),
     }
 }

@@ -32,7 +32,8 @@ pub struct Recording {
     origin: Arc<OnceLock<Duration>>,
     /// The running time that frames and gaps have reached.
     reached: Mutex<Duration>,
-    drop_new: bool,
+    /// Whether a frame can be refused without a look at its pixels.
+    refuses_unread: bool,
     paused: AtomicBool,
     unreadable: AtomicU64,
     reporter: Mutex<Option<JoinHandle<()>>>,
@@ -40,7 +41,7 @@ pub struct Recording {
 
 impl Recording {
     pub fn open(element: &gst::Element, properties: &Properties, log: Arc<Log>) -> Result<Self> {
-        let stream = Stream::open(&properties.options())?;
+        let stream = Stream::open(&properties.options()?)?;
         let origin = Arc::<OnceLock<Duration>>::default();
         let reporter =
             Reporter { element: element.downgrade(), origin: origin.clone(), log, quiet: properties.quiet };
@@ -53,7 +54,7 @@ impl Recording {
             stream,
             origin,
             reached: Mutex::default(),
-            drop_new: properties.drop_new,
+            refuses_unread: properties.drop_new && !properties.motion,
             paused: AtomicBool::new(false),
             unreadable: AtomicU64::new(0),
             reporter: Mutex::new(Some(reporter)),
@@ -87,7 +88,7 @@ impl Recording {
     fn pass_on(&self, buffer: &gst::BufferRef, info: &VideoInfo, timestamp: Duration) -> Result<()> {
         let picture = video::picture(buffer, info);
         // Mapping can download a buffer from the GPU, so a frame that may be refused is offered first.
-        if self.drop_new || self.paused.load(Relaxed) {
+        if self.refuses_unread || self.paused.load(Relaxed) {
             self.stream.offer(timestamp, (picture.width, picture.height))?;
             if self.stream.demand() != Demand::Now {
                 return Ok(());
@@ -155,6 +156,7 @@ impl Reporter {
                     }
                 }
                 Event::Moment(moment) => messages.moment(moment),
+                Event::Motion(motion) => messages.motion(&motion),
                 // A broken model fails on every frame. The summary counts them all.
                 Event::Failed(failure) if !warned => {
                     warned = true;
