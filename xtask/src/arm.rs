@@ -16,10 +16,12 @@ pub fn needs(sh: &Shell) -> Result<()> {
     tools::rust_target(sh, TARGET)
 }
 
-/// The `process` tests are left out: they start copies of themselves, which qemu would not emulate.
+/// The `process` tests are left out: they start copies of themselves, which qemu would not emulate. So are
+/// the longest scenes of motion, whose vector code the shorter ones reach as well.
 pub fn test(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo clippy --target {TARGET} --package framescore -- -D warnings").run()?;
     cmd!(sh, "cargo test --target {TARGET} --package framescore --lib --test behaviour --test memory")
+        .args(["--", "--skip=motion::idle", "--skip=motion::freezes", "--skip=motion::live"])
         .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc")
         .env(
             "CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER",
