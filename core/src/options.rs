@@ -22,7 +22,7 @@ pub enum Admission {
 
 /// How to open a [`Scorer`](crate::Scorer) or [`Stream`](crate::Stream). The default is the embedded model
 /// on one CPU thread, with no rate cap.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[must_use]
 pub struct Options {
     pub(crate) model: ModelOptions,
@@ -31,8 +31,23 @@ pub struct Options {
     pub(crate) max_fps: Option<f64>,
     pub(crate) result_capacity: Option<usize>,
     pub(crate) timebase: Timebase,
-    pub(crate) not_live: bool,
+    pub(crate) live: bool,
     pub(crate) timeline: TimelineOptions,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            model: ModelOptions::default(),
+            memory_budget: None,
+            admission: Admission::default(),
+            max_fps: None,
+            result_capacity: None,
+            timebase: Timebase::default(),
+            live: true,
+            timeline: TimelineOptions::default(),
+        }
+    }
 }
 
 impl Options {
@@ -100,7 +115,7 @@ impl Options {
     /// Streams only: whether frames arrive as they are captured, which is the default. Time then passes while
     /// none arrives. Turn it off for a file or a pipeline that can stall, so that only timestamps count.
     pub fn live(mut self, live: bool) -> Self {
-        self.not_live = !live;
+        self.live = live;
         self
     }
 

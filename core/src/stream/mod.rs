@@ -109,7 +109,7 @@ impl Stream {
             .map_err(|cause| Error::Runtime(format!("cannot start the scoring thread: {cause}")))?;
         Ok(Self {
             shared,
-            door: Mutex::new(Door::new(Clock::new(options.timebase, !options.not_live), options.admission)),
+            door: Mutex::new(Door::new(Clock::new(options.timebase, options.live), options.admission)),
             eye: Eye::new(glancer),
             sampler: Mutex::new(Some(sampler)),
             worker: Mutex::new(Some(worker)),
