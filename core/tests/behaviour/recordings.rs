@@ -166,13 +166,14 @@ fn a_model_that_answers_from_0_to_100_has_true_percentiles() {
 
 #[test]
 fn the_summary_names_the_model_and_keeps_the_lowest_of_any_number_of_sizes() {
-    let mut scorer = Scorer::open(&Options::default()).unwrap();
+    let model = models::with_mean(2).output("mean", Type::F32).metadata("framescore.model_version", "7");
+    let mut scorer = Scorer::open(&models::options(model.model(), |_| {})).unwrap();
     for frame in 0..600 {
         let picture = Picture::flat(8, if frame == 5 { 2 } else { 8 + frame % 2 }, [9; 3]);
         scorer.score(&picture.frame().with_timestamp(ms(frame as u64))).unwrap();
     }
     let summary = scorer.summary();
-    assert!(summary.model_version.is_some() && summary.model_version == scorer.info().model.version);
+    assert_eq!(summary.model_version.as_deref(), Some("7"));
     let lowest = summary.sizes.iter().min_by_key(|size| size.height).unwrap();
     assert_eq!(
         (summary.sizes.len(), summary.sizes[0].start, lowest.start, lowest.height),
