@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use framescore::{Error, Options, Score, Scorer};
+use framescore::{Error, MotionEvent, Options, Score, Scorer};
 
 use crate::input::{Feed, Picture};
 use crate::outcome::WrongCall;
@@ -14,6 +14,8 @@ use crate::{console, flags, runtime, stop};
 /// What became of a frame.
 pub enum Fate {
     Scored(Score),
+    /// `--score-fps` passed it over, so the score before it still holds.
+    Seen,
     /// The model failed on it, which has been reported.
     Failed,
 }
@@ -59,8 +61,12 @@ pub fn score_input(
 ) -> Result<Option<String>> {
     let mut failed = 0_u64;
     while let Some(picture) = feed.next_picture() {
-        let fate = match scorer.score(&picture.frame()?) {
-            Ok(mut score) => {
+        let frame = picture.frame()?;
+        let scored =
+            if picture.unscored { scorer.see(&frame).map(|()| None) } else { scorer.score(&frame).map(Some) };
+        let fate = match scored {
+            Ok(None) => Fate::Seen,
+            Ok(Some(mut score)) => {
                 // One scorer may rank many files, but no file is a change from another.
                 if picture.index == 0 {
                     (score.change, score.flags.unchanged) = (None, false);
@@ -82,6 +88,11 @@ pub fn score_input(
         false => Some("it could not be read whole".into()),
         true => (failed > 0).then(|| format!("the model failed on {failed} of its frames")),
     })
+}
+
+/// What the scorer has found of motion since it was last asked. It keeps only the latest.
+pub fn motion_events(scorer: &mut Scorer) -> Vec<MotionEvent> {
+    std::iter::from_fn(|| scorer.next_motion()).collect()
 }
 
 pub fn frame_failed(source: &Path, frame: u64, cause: &Error) {

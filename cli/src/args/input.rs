@@ -134,6 +134,6 @@ impl InputArgs {
         };
         let geometry =
             Geometry { crop: self.crop, rotation: self.rotate.unwrap_or_default(), mirror: self.mirror };
-        Ok(Reading { raw, color, geometry })
+        Ok(Reading { raw, color, geometry, ..Reading::default() })
     }
 }

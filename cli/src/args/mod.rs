@@ -2,9 +2,11 @@
 
 mod input;
 mod model;
+mod scope;
 mod timeline;
 pub mod values;
 
 pub use input::{InputArgs, RawFormat};
 pub use model::{EngineArgs, ModelArgs, SettingsArgs};
+pub use scope::ScopeArgs;
 pub use timeline::TimelineArgs;

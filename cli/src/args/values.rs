@@ -4,7 +4,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use framescore::{Frame, Rect};
+use framescore::{Frame, Rect, Region};
 
 type Parsed<T> = Result<T, String>;
 
@@ -31,6 +31,14 @@ pub fn crop(text: &str) -> Parsed<Rect> {
     match list(text, &[',']).as_deref() {
         Some(&[x, y, width, height]) if width > 0 && height > 0 => Ok(Rect { x, y, width, height }),
         _ => Err("give X,Y,WIDTH,HEIGHT in whole pixels, with width and height above 0".into()),
+    }
+}
+
+/// The library checks that it lies inside the picture.
+pub fn region(text: &str) -> Parsed<Region> {
+    match list(text, &[',']).as_deref() {
+        Some(&[x, y, width, height]) => Ok(Region { x, y, width, height }),
+        _ => Err("give X,Y,WIDTH,HEIGHT as fractions of the picture, such as 0.8,0,0.2,0.1".into()),
     }
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use framescore::Frame;
 use image::ExtendedColorType;
 
-use crate::args::{InputArgs, ModelArgs};
+use crate::args::{InputArgs, ModelArgs, ScopeArgs};
 use crate::console;
 use crate::input::Feed;
 use crate::output::{Format, Row, Rows, file};
@@ -31,12 +31,15 @@ pub struct Args {
     #[command(flatten)]
     frames: InputArgs,
     #[command(flatten)]
+    scope: ScopeArgs,
+    #[command(flatten)]
     model: ModelArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (reading, count) = (args.frames.reading()?, usize::from(args.count));
-    let mut scorer = open_scorer(&args.model.options()?.best_frames(count))?;
+    let (reading, options) = args.scope.apply(args.frames.reading()?, args.model.options()?);
+    let count = usize::from(args.count);
+    let mut scorer = open_scorer(&options.best_frames(count))?;
     require_quality(&scorer)?;
     file::create_folder(&args.out)?;
     let (mut feed, mut shelf) = (Feed::start(&args.inputs, reading), Shelf::new()?);

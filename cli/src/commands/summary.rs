@@ -1,19 +1,20 @@
 //! `summary`: each recording as one line of JSON, and a gate for build pipelines.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use framescore::Summary;
 use serde::Serialize;
 
-use crate::args::{InputArgs, ModelArgs, TimelineArgs};
+use crate::args::{InputArgs, ModelArgs, ScopeArgs, TimelineArgs};
 use crate::console;
 use crate::gate::Gate;
 use crate::input::Feed;
 use crate::outcome::Verdict;
 use crate::output::print_json;
-use crate::scoring::{open_scorer, score_input};
+use crate::scoring::{Fate, motion_events, open_scorer, score_input};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -28,6 +29,8 @@ pub struct Args {
     #[command(flatten)]
     frames: InputArgs,
     #[command(flatten)]
+    scope: ScopeArgs,
+    #[command(flatten)]
     model: ModelArgs,
 }
 
@@ -41,20 +44,31 @@ struct Line<'a> {
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let (reading, gate) = (args.frames.reading()?, &args.gate);
+    let (reading, options) = args.scope.apply(args.frames.reading()?, args.model.options()?);
+    let (gate, timeline) = (&args.gate, &args.timeline);
     let mut scorer =
-        open_scorer(&args.model.options()?.thresholds(gate.thresholds(args.timeline.poor_below)))?;
+        open_scorer(&options.thresholds(gate.thresholds(timeline.poor_below)).motion(timeline.motion()))?;
     gate.suit(&scorer)?;
     let (mut feed, mut verdict, mut printed) = (Feed::start(&args.inputs, reading), Verdict::Done, Ok(()));
     while let Some(source) = feed.next_input() {
         scorer.restart();
-        let mut evidence = gate.evidence();
+        // Sequence numbers count only the frames that are scored, but a best frame is named by its place.
+        let (mut evidence, mut places) = (gate.evidence(), BTreeMap::new());
         let gap = score_input(&mut feed, &source, &mut scorer, |scorer, step| {
             evidence.note(scorer, &step);
+            evidence.note_motion(&motion_events(scorer));
+            if let Fate::Scored(score) = step.fate {
+                places.insert(score.sequence, step.place.frame);
+                places.retain(|&sequence, _| scorer.contenders().any(|contender| contender == sequence));
+            }
             Ok(())
         })?;
         evidence.advance(&mut scorer, feed.end());
-        let summary = scorer.summary();
+        evidence.note_motion(&motion_events(&mut scorer));
+        let mut summary = scorer.summary();
+        for best in &mut summary.best {
+            best.sequence = places.get(&best.sequence).copied().unwrap_or(best.sequence);
+        }
         let mut failures = gate.failures(&summary, evidence);
         if !failures.is_empty() {
             verdict = Verdict::GateFailed;

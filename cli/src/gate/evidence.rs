@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use framescore::{Moment, Scorer};
+use framescore::{Moment, MotionEvent, MotionKind, Scorer};
 
 use super::empty::Empties;
+use super::slow::Slows;
 use crate::output::Place;
 use crate::scoring::{Fate, Step};
 
@@ -12,16 +13,26 @@ pub struct Evidence {
     /// The frame of the lowest quality.
     pub(super) lowest: Option<(f32, Place)>,
     pub(super) empties: Empties,
+    pub(super) slows: Slows,
+    /// A still has no `sizes` in its summary.
+    pub(super) still_size: Option<(u32, u32)>,
     /// When the frame that is showing began to, if it is blank.
     blank_since: Option<Duration>,
 }
 
 impl Evidence {
-    pub(super) fn new(max_blank: Duration) -> Self {
-        Self { lowest: None, empties: Empties::longer_than(max_blank), blank_since: None }
+    pub(super) fn new(max_blank: Duration, min_fps: f64) -> Self {
+        Self {
+            lowest: None,
+            empties: Empties::longer_than(max_blank),
+            slows: Slows::below(min_fps),
+            still_size: None,
+            blank_since: None,
+        }
     }
 
-    pub fn note(&mut self, scorer: &mut Scorer, Step { place, fate, .. }: &Step) {
+    pub fn note(&mut self, scorer: &mut Scorer, Step { place, picture, fate }: &Step) {
+        self.still_size = picture.upright_size().filter(|_| place.time.is_none());
         self.advance(scorer, place.time);
         match fate {
             Fate::Scored(score) => {
@@ -32,8 +43,13 @@ impl Evidence {
                     self.lowest = Some((quality, place.clone()));
                 }
             }
+            Fate::Seen => {}
             Fate::Failed => self.blank_since = None,
         }
+    }
+
+    pub fn note_motion(&mut self, events: &[MotionEvent]) {
+        events.iter().filter(|event| event.kind == MotionKind::Rate).for_each(|rate| self.slows.add(rate));
     }
 
     /// Takes in what has happened by `now`. It is also called once the scorer has been told of the end.

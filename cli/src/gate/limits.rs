@@ -3,16 +3,18 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use framescore::{Interval, IntervalKind, Scorer, Summary, Thresholds};
+use framescore::{IntervalKind, Scorer, Summary, Thresholds};
 
 use super::evidence::Evidence;
+use super::slow::Slows;
+use super::words::{freezes, intervals, listed, span};
 use crate::args::values;
 use crate::console;
 use crate::output::{Place, clock};
 use crate::scoring::require_quality;
 
-/// A failure names at most this many stretches.
-const NAMED: usize = 5;
+/// Timestamps are rounded, so a smooth 30 can measure as 29.99; and NTSC's 29.97 is meant by it too.
+const FPS_SLACK: f64 = 0.995;
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Gate (a recording that fails it makes the exit status 3)")]
@@ -29,6 +31,15 @@ pub struct Gate {
     /// The longest poor stretch that passes
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     max_poor: Option<Duration>,
+    /// The fewest different pictures a second, while the picture moves, that pass
+    #[arg(long, value_name = "N", value_parser = values::rate)]
+    min_fps: Option<f64>,
+    /// The most time that may be frozen, in all
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+    max_frozen: Option<Duration>,
+    /// The lowest height that passes, at any time
+    #[arg(long, value_name = "PIXELS")]
+    min_height: Option<u32>,
 }
 
 impl Gate {
@@ -56,7 +67,7 @@ impl Gate {
 
     /// For one recording.
     pub fn evidence(&self) -> Evidence {
-        Evidence::new(self.max_blank.unwrap_or(Duration::MAX))
+        Evidence::new(self.max_blank.unwrap_or(Duration::MAX), self.min_fps.unwrap_or(0.0) * FPS_SLACK)
     }
 
     /// A sentence for each limit that is missed.
@@ -78,7 +89,44 @@ impl Gate {
                 failures.push(format!("{stretches}, longer than {flag} {}", limit.as_secs_f64()));
             }
         }
+        failures.extend(self.low_rate(summary, evidence.slows));
+        failures.extend(self.frozen(summary));
+        failures.extend(self.low_height(summary, evidence.still_size));
         failures
+    }
+
+    fn low_rate(&self, summary: &Summary, slows: Slows) -> Option<String> {
+        let least = self.min_fps?;
+        let fps = summary.motion.as_ref()?.fps.filter(|&fps| fps < least * FPS_SLACK)?;
+        let (slows, count) = slows.finish();
+        let slows =
+            slows.iter().map(|slow| span(&format!("{:.1} a second", slow.fps()), slow.start, slow.end));
+        let mut failure = format!("it moves at {fps:.1} pictures a second, below --min-fps {least}");
+        failure.extend(listed(slows, count).map(|slows| format!("; {slows}")));
+        Some(failure)
+    }
+
+    fn frozen(&self, summary: &Summary) -> Option<String> {
+        let most = self.max_frozen?;
+        let motion = summary.motion.as_ref().filter(|motion| motion.frozen > most)?;
+        let (all, most) = (motion.frozen.as_secs_f64(), most.as_secs_f64());
+        let freezes = freezes(&motion.freezes).unwrap_or_default();
+        Some(format!("its freezes add up to {all:.2} s, more than --max-frozen {most}; {freezes}"))
+    }
+
+    fn low_height(&self, summary: &Summary, still_size: Option<(u32, u32)>) -> Option<String> {
+        let least = self.min_height?;
+        let ends = summary.sizes.iter().skip(1).map(|next| next.start).chain([summary.duration]);
+        let low = summary.sizes.iter().zip(ends).filter(|(size, _)| size.height < least);
+        let low: Vec<_> = low
+            .map(|(size, end)| {
+                span(&format!("{}×{}", size.width, size.height), size.start, end.max(size.start))
+            })
+            .chain(
+                still_size.filter(|size| size.1 < least).map(|(width, height)| format!("{width}×{height}")),
+            )
+            .collect();
+        listed(low.iter().cloned(), low.len()).map(|low| format!("{low}, lower than --min-height {least}"))
     }
 
     fn low_quality(&self, summary: &Summary, evidence: &Evidence) -> Option<String> {
@@ -91,32 +139,4 @@ impl Gate {
         failure.extend(intervals(summary, |it| it.kind != IntervalKind::Still).map(|low| format!("; {low}")));
         Some(failure)
     }
-}
-
-fn span(what: &str, start: Duration, end: Duration) -> String {
-    format!(
-        "{what} for {:.2} s from {} to {}",
-        end.saturating_sub(start).as_secs_f64(),
-        clock(start),
-        clock(end)
-    )
-}
-
-/// The first few of `count`.
-fn listed(stretches: impl Iterator<Item = String>, count: usize) -> Option<String> {
-    let mut named: Vec<_> = stretches.take(NAMED).collect();
-    named.extend((count > NAMED).then(|| format!("and {} more", count - NAMED)));
-    (count > 0).then(|| named.join(", "))
-}
-
-fn intervals(summary: &Summary, chosen: impl Fn(&Interval) -> bool) -> Option<String> {
-    let all = || summary.intervals.iter().filter(|interval| chosen(interval));
-    let describe = |&Interval { kind, start, end, parts, longest, .. }: &Interval| match parts {
-        1 => span(kind.name(), start, end),
-        _ => {
-            let (kind, seconds) = (kind.name(), longest.as_secs_f64());
-            format!("{kind} for {seconds:.2} s at a time between {} and {}", clock(start), clock(end))
-        }
-    };
-    listed(all().map(describe), all().count())
 }

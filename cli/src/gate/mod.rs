@@ -3,5 +3,8 @@
 mod empty;
 mod evidence;
 mod limits;
+mod slow;
+mod words;
 
+pub use evidence::Evidence;
 pub use limits::Gate;

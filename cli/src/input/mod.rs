@@ -8,6 +8,7 @@ mod picture;
 mod raw;
 mod reading;
 mod source;
+mod thinned;
 mod video;
 
 pub use feed::Feed;

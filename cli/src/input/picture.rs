@@ -59,6 +59,8 @@ pub struct Picture {
     pub index: u64,
     /// From its input's first frame; `None` for a still.
     pub time: Option<Duration>,
+    /// It is to be seen, for motion and its size, but not scored.
+    pub unscored: bool,
 }
 
 impl Picture {
@@ -67,6 +69,10 @@ impl Picture {
         let frame = self.layout.frame(&self.bytes)?.with_rotation(rotation).with_mirror(mirror);
         let frame = self.time.map_or(frame, |time| frame.with_timestamp(time));
         crop.map_or(Ok(frame), |crop| frame.with_crop(crop))
+    }
+
+    pub fn upright_size(&self) -> Option<(u32, u32)> {
+        self.frame().ok().map(|frame| frame.upright_size())
     }
 
     /// The picture as a player shows it, shrunk to at most `side` pixels each way. Pixels that are not square

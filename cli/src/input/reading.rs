@@ -12,6 +12,7 @@ use super::kind::{self, Kind};
 use super::picture::{Geometry, Picture};
 use super::raw::{Raw, RawFrames};
 use super::source::Source;
+use super::thinned::Thinned;
 use super::video::Video;
 use crate::console::{self, STDIN};
 
@@ -21,6 +22,7 @@ pub struct Reading {
     pub raw: Option<RawFrames>,
     pub color: ColorOverride,
     pub geometry: Geometry,
+    pub score_fps: Option<f64>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -32,6 +34,14 @@ pub struct ColorOverride {
 
 impl Reading {
     pub(super) fn open(&self, path: &Path) -> Result<Box<dyn Source>> {
+        let source = self.open_whole(path)?;
+        Ok(match self.score_fps {
+            Some(fps) => Box::new(Thinned::new(source, fps)),
+            None => source,
+        })
+    }
+
+    fn open_whole(&self, path: &Path) -> Result<Box<dyn Source>> {
         let (mut bytes, len): (Box<dyn Read + Send>, _) = if path == STDIN {
             (Box::new(io::stdin()), None)
         } else {

@@ -12,6 +12,7 @@ mod gate;
 mod images;
 mod live;
 mod models;
+mod motion;
 mod raw;
 mod report;
 mod runtime;

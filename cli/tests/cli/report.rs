@@ -21,7 +21,8 @@ fn a_report_has_the_intervals_and_a_blurred_worst_frame_and_needs_nothing_else()
     desk.run(&format!("report clip {RAW} -o r.html")).exits(0);
     let page = page(&desk);
     let kinds: Vec<_> = between(&page, "class=\"swatch ", "\"").collect();
-    assert_eq!(kinds, ["black", "still", "poor", "blank"]);
+    let intervals: Vec<_> = kinds.into_iter().filter(|&kind| kind != "frozen").collect();
+    assert_eq!(intervals, ["black", "still", "poor", "blank"]);
     let worst = page.split_once("Worst frames").unwrap().1;
     let frame: usize = between(worst, ", frame ", "<").next().unwrap().parse().unwrap();
     assert!((6 * FPS..15 * FPS / 2).contains(&frame), "{frame}");
@@ -35,6 +36,59 @@ fn a_report_has_the_intervals_and_a_blurred_worst_frame_and_needs_nothing_else()
     );
     assert!(between(&page, "src=\"", "\"").all(|source| source.starts_with("data:image/jpeg")));
     assert!(["<script", "href=", "url(", "http:", "https:"].iter().all(|outside| !page.contains(outside)));
+}
+
+#[test]
+fn a_report_opens_with_its_verdict_and_charts_the_rate_with_freezes_and_idle_time() {
+    let (desk, scene, mut clip) = (Desk::new(), sample("sharp.png"), Clip::default());
+    clip.add("good", 1.5, |frame| pan(&scene, frame));
+    desk.write("smooth", clip.bytes());
+    clip.add("still", 0.75, |_| pan(&scene, 29));
+    clip.add("good", 1.5, |frame| pan(&scene, frame));
+    clip.add("still", 2.5, |_| pan(&scene, 74));
+    desk.write("clip", clip.bytes());
+    let verdict = |call: &str, status| {
+        desk.run(&format!("report {call} {RAW} --score-fps 2 -o r.html")).exits(status);
+        between(&page(&desk), "<b>", "</b>").next().unwrap().to_owned()
+    };
+    assert_eq!(verdict("smooth", 0), "No faults found");
+    assert_eq!(verdict("clip", 0), "Faults found");
+    assert_eq!(verdict("clip --max-frozen 1", 0), "Passed");
+    assert_eq!(verdict("clip --max-frozen 0.5", 3), "Failed");
+    let page = page(&desk);
+    let (heading, chart) = page.split_once("<svg").unwrap();
+    let version = desk.run("inspect --json").exits(0).rows()[0]["version"].as_str().unwrap().to_owned();
+    for fact in ["--max-frozen 0.5", "320×240</b> size", "20.0</b> pictures", &format!("{version}</b> model")]
+    {
+        assert!(heading.contains(fact), "{fact}");
+    }
+    let titles: Vec<_> = between(chart, "<title>", "<").filter(|title| !title.starts_with("still")).collect();
+    assert_eq!(titles, ["frozen from 0:01.450 to 0:02.250", "idle from 0:03.700 to 0:06.250"]);
+    assert!(between(chart, "class=\"rate\" points=\"", "\"").next().unwrap().split(' ').count() > 4);
+}
+
+#[test]
+fn best_frames_avoid_a_freeze_and_a_stutter_and_each_incident_gives_one_worst_frame() {
+    let (desk, sharp, mut clip) = (Desk::new(), sample("sharp.png"), Clip::default());
+    let (blurred, dark) = (sharp.blurred(3), sharp.faded(&Picture::flat(384, 288, [0; 3]), 0.85));
+    clip.add("good", 2.0, |frame| pan(&sharp, frame));
+    clip.add("passing", 1.0, |_| pan(&sharp, 39));
+    clip.add("good", 2.0, |frame| pan(&sharp, frame));
+    clip.add("passing", 3.0, |frame| pan(&sharp, frame / 6 * 6));
+    clip.add("poor", 3.5, |frame| pan(&blurred, frame));
+    clip.add("good", 1.5, |frame| pan(&sharp, frame));
+    clip.add("poor", 1.0, |frame| pan(&dark, frame));
+    desk.write("clip", clip.bytes());
+    desk.run(&format!("report clip {RAW} -o r.html")).exits(0);
+    let page = page(&desk);
+    let frames =
+        |cards| between(cards, ", frame ", "<").map(|frame| frame.parse().unwrap()).collect::<Vec<usize>>();
+    let (best, worst) =
+        page.split_once("Worst frames").map(|(best, worst)| (frames(best), frames(worst))).unwrap();
+    // The rate is measured by the second, so the stutter's very ends may go with their neighbours.
+    assert!(!best.is_empty() && !best.iter().any(|frame| matches!(frame, 39..60 | 108..152)), "{best:?}");
+    let within = |frames: std::ops::Range<usize>| worst.iter().filter(|frame| frames.contains(frame)).count();
+    assert_eq!([within(160..230), within(260..280)], [1, 1], "{worst:?}");
 }
 
 #[test]

@@ -161,6 +161,19 @@ pub fn numbers(list: &Value) -> Vec<f64> {
     list.as_array().unwrap().iter().map(number).collect()
 }
 
+/// The start and end of each of a list of stretches is within `within` seconds of those expected.
+#[track_caller]
+pub fn assert_stretches(found: &Value, expected: &[(f64, f64)], within: f64) {
+    let near = |(found, (start, end)): (&Value, &(f64, f64))| {
+        (number(&found["start_s"]) - start).abs() <= within && (number(&found["end_s"]) - end).abs() <= within
+    };
+    let list = found.as_array().unwrap();
+    assert!(
+        list.len() == expected.len() && list.iter().zip(expected).all(near),
+        "{found} is not {expected:?}"
+    );
+}
+
 pub fn column<'a>(rows: &'a [Value], name: &str) -> Vec<&'a Value> {
     rows.iter().map(|row| &row[name]).collect()
 }

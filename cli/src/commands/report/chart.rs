@@ -1,9 +1,9 @@
-//! The timeline as SVG: quality on top, then a lane for the intervals and one for each defect.
+//! The timeline as SVG: quality on top, then the picture rate, then lanes for sizes, intervals and defects.
 
 use std::fmt::Write;
 use std::time::Duration;
 
-use framescore::{Defect, Interval, IntervalKind};
+use framescore::{Defect, Interval, IntervalKind, Stretch, Summary};
 use maud::{Markup, html};
 
 use super::trace::{Column, Trace};
@@ -12,12 +12,16 @@ use crate::output::clock;
 const LEFT: f64 = 110.0;
 const WIDTH: f64 = 870.0;
 const TOP: f64 = 10.0;
-const HEIGHT: f64 = 170.0;
+const HEIGHT: f64 = 150.0;
+const RATE_TOP: f64 = TOP + HEIGHT + 20.0;
+const RATE_HEIGHT: f64 = 80.0;
 const LANE: f64 = 22.0;
 
 pub struct Chart<'a> {
     pub trace: &'a Trace,
-    pub intervals: &'a [Interval],
+    /// Pictures a second.
+    pub rates: &'a Trace,
+    pub summary: &'a Summary,
     /// The quality at the bottom and at the top.
     pub scale: (f64, f64),
     pub poor_below: f64,
@@ -73,7 +77,10 @@ impl Chart<'_> {
     }
 
     pub fn render(&self) -> Markup {
-        let first_lane = TOP + HEIGHT + 12.0;
+        let is_resized = self.trace.timed && self.summary.sizes.len() > 1;
+        let plots_bottom = if self.trace.timed { RATE_TOP + RATE_HEIGHT } else { TOP + HEIGHT };
+        let size_lane = plots_bottom + 12.0;
+        let first_lane = size_lane + if is_resized { LANE } else { 0.0 };
         let defects_top = first_lane + if self.trace.timed { LANE } else { 0.0 };
         let defects = if self.has_defects { Defect::ALL } else { &[] };
         let bottom = defects_top + LANE * defects.len() as f64;
@@ -86,7 +93,7 @@ impl Chart<'_> {
             }
         };
         html! {
-            svg role="img" aria-label="Quality and defects along the input" viewBox={ "0 0 1000 " (bottom + 20.0) } {
+            svg role="img" aria-label="Quality, picture rate and defects along the input" viewBox={ "0 0 1000 " (bottom + 20.0) } {
                 @for quarter in 0..=4 {
                     @let quality = self.scale.0 + (self.scale.1 - self.scale.0) * f64::from(quarter) / 4.0;
                     line.grid x1=(LEFT) x2=(LEFT + WIDTH) y1=(self.y(quality)) y2=(self.y(quality)) {}
@@ -94,21 +101,23 @@ impl Chart<'_> {
                 }
                 text x="0" y=(TOP + HEIGHT / 2.0 + 4.0) { "quality" }
                 @for (x, label) in self.ticks() {
-                    line.grid x1=(x) x2=(x) y1=(TOP) y2=(TOP + HEIGHT) {}
+                    line.grid x1=(x) x2=(x) y1=(TOP) y2=(plots_bottom) {}
                     text.middle x=(x) y=(bottom + 12.0) { (label) }
                 }
                 @if (self.scale.0..=self.scale.1).contains(&self.poor_below) {
                     line.limit x1=(LEFT) x2=(LEFT + WIDTH) y1=(self.y(self.poor_below)) y2=(self.y(self.poor_below)) {}
                 }
                 polygon.band points=(listed(band)) {}
-                polyline.quality points=(listed(self.steps(|column| self.y(column.quality())))) {}
+                polyline.quality points=(listed(self.steps(|column| self.y(column.mean())))) {}
                 @for (position, quality, label) in &self.marks {
                     circle.mark cx=(self.x(*position)) cy=(self.y(*quality)) r="8" {}
                     text.middle.marked x=(self.x(*position)) y=(self.y(*quality) + 4.0) { (label) }
                 }
+                @if is_resized { (lane(size_lane, "size")) (self.sizes(size_lane)) }
                 @if self.trace.timed {
+                    (self.rate())
                     (lane(first_lane, "intervals"))
-                    @for interval in self.intervals { (self.interval(interval, first_lane)) }
+                    @for interval in &self.summary.intervals { (self.interval(interval, first_lane)) }
                 }
                 @for (index, defect) in defects.iter().enumerate() {
                     @let top = defects_top + LANE * index as f64;
@@ -121,8 +130,61 @@ impl Chart<'_> {
         }
     }
 
+    /// The left edge and the width of a stretch of time.
+    fn across(&self, start: Duration, end: Duration) -> (f64, f64) {
+        let left = self.x(start.as_secs_f64());
+        (left, tidy(self.x(end.as_secs_f64()) - left).max(1.0))
+    }
+
+    /// The picture rate where the picture moves, with freezes and idle time over it.
+    fn rate(&self) -> Markup {
+        let fastest = self.rates.columns().map(|(_, _, column)| column.mean()).fold(1.0, f64::max);
+        let most = (fastest.round() / 30.0).ceil() * 30.0;
+        let y = |fps: f64| tidy(RATE_TOP + RATE_HEIGHT * (1.0 - fps / most).max(0.0));
+        let mut outline: Vec<(f64, f64)> = Vec::new();
+        for (from, to, column) in self.rates.columns() {
+            let (left, right, top) = (self.x(from), self.x(to), y(column.mean()));
+            // It comes down to the floor only where the next column does not follow on.
+            if outline.pop_if(|floor| floor.0 == left).is_none() {
+                outline.push((left, y(0.0)));
+            }
+            if outline.pop_if(|corner| *corner == (left, top)).is_none() {
+                outline.push((left, top));
+            }
+            outline.extend([(right, top), (right, y(0.0))]);
+        }
+        html! {
+            @for fps in [0.0, most / 2.0, most] {
+                line.grid x1=(LEFT) x2=(LEFT + WIDTH) y1=(y(fps)) y2=(y(fps)) {}
+                text.end x=(LEFT - 8.0) y=(y(fps) + 4.0) { (fps) }
+            }
+            text x="0" y=(y(most / 2.0) - 3.0) { "pictures" }
+            text x="0" y=(y(most / 2.0) + 11.0) { "a second" }
+            polygon.rate points=(listed(outline)) {}
+            @for (kind, stretch) in stretches(self.summary) {
+                @let (left, width) = self.across(stretch.start, stretch.end);
+                rect class=(kind) x=(left) y=(RATE_TOP) width=(width) height=(RATE_HEIGHT) {
+                    title { (kind) " from " (clock(stretch.start)) " to " (clock(stretch.end)) }
+                }
+                @if width > 42.0 { text.middle.inside x=(tidy(left + width / 2.0)) y=(y(most / 2.0) + 4.0) { (kind) } }
+            }
+        }
+    }
+
+    fn sizes(&self, top: f64) -> Markup {
+        let sizes = &self.summary.sizes;
+        let ends = sizes.iter().skip(1).map(|next| next.start).chain([Duration::MAX]);
+        html! {
+            @for (size, end) in sizes.iter().zip(ends) {
+                @let ((left, width), name) = (self.across(size.start, end), format!("{}×{}", size.width, size.height));
+                rect.size x=(left) y=(top) width=(width) height=(LANE - 4.0) { title { (name) " from " (clock(size.start)) } }
+                @if width > 72.0 { text.middle x=(tidy(left + width / 2.0)) y=(top + 13.0) { (name) } }
+            }
+        }
+    }
+
     fn interval(&self, interval: &Interval, top: f64) -> Markup {
-        let (left, right) = (self.x(interval.start.as_secs_f64()), self.x(interval.end.as_secs_f64()));
+        let (left, width) = self.across(interval.start, interval.end);
         // A stretch can be both poor and still, so those two share the lane's height.
         let half = (LANE - 4.0) / 2.0;
         let (top, height) = match interval.kind {
@@ -131,11 +193,18 @@ impl Chart<'_> {
             _ => (top, 2.0 * half),
         };
         html! {
-            rect class=(interval.kind.name()) x=(left) y=(top) width=(tidy(right - left).max(1.0)) height=(height) {
+            rect class=(interval.kind.name()) x=(left) y=(top) width=(width) height=(height) {
                 title { (interval.kind.name()) " from " (clock(interval.start)) " to " (clock(interval.end)) }
             }
         }
     }
+}
+
+/// The freezes and the idle stretches, each with its name, which is also its class in the style sheet.
+pub fn stretches(summary: &Summary) -> impl Iterator<Item = (&'static str, &Stretch)> {
+    let lists =
+        summary.motion.iter().flat_map(|motion| [("frozen", &motion.freezes), ("idle", &motion.idle)]);
+    lists.flat_map(|(kind, list)| list.iter().map(move |stretch| (kind, stretch)))
 }
 
 fn listed(points: impl IntoIterator<Item = (f64, f64)>) -> String {

@@ -2,6 +2,7 @@
 
 mod card;
 mod chart;
+mod heading;
 mod page;
 mod trace;
 mod worst;
@@ -10,22 +11,25 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use card::Card;
-use framescore::Score;
+use framescore::{BestFrame, Score, Scorer, Summary};
+use heading::Heading;
 use page::Page;
 use trace::Trace;
 use worst::Worst;
 
-use crate::args::{InputArgs, ModelArgs, TimelineArgs};
+use crate::args::{InputArgs, ModelArgs, ScopeArgs, TimelineArgs};
 use crate::console;
-use crate::gate::Gate;
+use crate::gate::{Evidence, Gate};
 use crate::input::Feed;
 use crate::outcome::{Verdict, WrongCall};
 use crate::output::file;
-use crate::scoring::{Fate, open_scorer, require_quality, score_input};
+use crate::scoring::{Fate, motion_events, open_scorer, require_quality, score_input};
 use crate::shelf::Shelf;
 
 /// Best frames shown, and worst.
 const SHOWN: usize = 4;
+/// Best frames asked for, since those from where motion faltered are left out.
+const CANDIDATES: usize = 3 * SHOWN;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -42,31 +46,41 @@ pub struct Args {
     #[command(flatten)]
     frames: InputArgs,
     #[command(flatten)]
+    scope: ScopeArgs,
+    #[command(flatten)]
     model: ModelArgs,
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let (reading, inputs, gate) = (args.frames.reading()?, std::slice::from_ref(&args.input), &args.gate);
+    let (reading, options) = args.scope.apply(args.frames.reading()?, args.model.options()?);
+    let (inputs, gate) = (std::slice::from_ref(&args.input), &args.gate);
     ensure!(
         !(gate.is_set() && args.input.is_dir()),
         WrongCall("a gate judges one recording; name a file, or gate a folder's files with `summary`".into())
     );
     file::check(&args.out, inputs)?;
     let thresholds = gate.thresholds(args.timeline.poor_below);
-    let mut scorer = open_scorer(&args.model.options()?.thresholds(thresholds).best_frames(SHOWN))?;
+    let (mut feed, mut shelf, mut evidence) = (Feed::start(inputs, reading), Shelf::new()?, gate.evidence());
+    let one_file = feed.file_count() == 1;
+    let options = if one_file { options.motion(args.timeline.motion()) } else { options };
+    let mut scorer = open_scorer(&options.thresholds(thresholds).best_frames(CANDIDATES))?;
     require_quality(&scorer)?;
     gate.suit(&scorer)?;
 
-    let (mut feed, mut shelf, mut evidence) = (Feed::start(inputs, reading), Shelf::new()?, gate.evidence());
-    let (mut trace, mut worst) = (Trace::new(feed.file_count() == 1), Worst::new(SHOWN));
+    let (mut trace, mut rates, mut worst) =
+        (Trace::new(one_file), Trace::new(true), Worst::new(SHOWN, thresholds.poor_quality));
+    let mut size = None;
     while let Some(source) = feed.next_input() {
         score_input(&mut feed, &source, &mut scorer, |scorer, step| {
+            size = size.or_else(|| step.picture.upright_size());
             evidence.note(scorer, &step);
+            note_motion(scorer, &mut evidence, &mut rates);
             match &step.fate {
                 Fate::Scored(score) => {
                     trace.push(step.place.time, score);
                     worst.push(&step.place, score);
                 }
+                Fate::Seen => {}
                 Fate::Failed => trace.push(step.place.time, &Score::default()),
             }
             shelf.offer(scorer.contenders().chain(worst.frames()), step)
@@ -74,12 +88,13 @@ pub fn run(args: &Args) -> Result<Verdict> {
     }
     trace.end(feed.end());
     evidence.advance(&mut scorer, feed.end());
+    note_motion(&mut scorer, &mut evidence, &mut rates);
     let summary = scorer.summary();
     ensure!(summary.frames > 0, "no frame was scored, so there is no report");
     let failures = gate.failures(&summary, evidence);
 
     let card = |sequence| shelf.get(sequence).and_then(|kept| Card::new(kept, &shelf.picture(kept)?));
-    let mut best: Vec<_> = summary.best.iter().map(|best| card(best.sequence)).collect::<Result<_>>()?;
+    let mut best: Vec<_> = smooth_best(&summary, &rates).take(SHOWN).map(card).collect::<Result<_>>()?;
     let mut worst: Vec<_> = worst.frames().map(card).collect::<Result<_>>()?;
     // A short input has so few moments that the lists overlap. A frame stays at the end that it is nearer.
     if let Some((top, bottom)) =
@@ -97,8 +112,15 @@ pub fn run(args: &Args) -> Result<Verdict> {
         model: args.model.model.as_deref(),
         summary: &summary,
         trace: &trace,
-        poor_below: thresholds.poor_quality,
-        incomplete: console::has_errors() || crate::stop::requested(),
+        rates: &rates,
+        heading: Heading {
+            summary: &summary,
+            failures: gate.is_set().then_some(&failures),
+            incomplete: console::has_errors() || crate::stop::requested(),
+            timed: trace.timed,
+            size: size.filter(|_| one_file),
+            poor_below: thresholds.poor_quality,
+        },
         best,
         worst,
     };
@@ -108,4 +130,28 @@ pub fn run(args: &Args) -> Result<Verdict> {
         console::say(format_args!("gate: {}: {failure}", console::name(&args.input)));
     }
     Ok(if failures.is_empty() { Verdict::Done } else { Verdict::GateFailed })
+}
+
+fn note_motion(scorer: &mut Scorer, evidence: &mut Evidence, rates: &mut Trace) {
+    let events = motion_events(scorer);
+    evidence.note_motion(&events);
+    for event in events {
+        if let Some(fps) = event.fps {
+            rates.add(event.start.as_secs_f64(), event.end.as_secs_f64(), fps as f32, Default::default());
+        }
+    }
+}
+
+/// A frame in a freeze or a stutter is held long enough to pass for a settled one, but it is no best moment.
+/// Such frames are shown only if there are no others.
+fn smooth_best(summary: &Summary, rates: &Trace) -> impl Iterator<Item = u64> {
+    let fastest = rates.columns().map(|(_, _, column)| column.mean()).fold(0.0, f64::max);
+    let falters = |best: &&BestFrame| {
+        let mut freezes = summary.motion.iter().flat_map(|motion| &motion.freezes);
+        let mut slow = rates.columns().filter(|(_, _, column)| column.mean() < 0.8 * fastest);
+        freezes.any(|freeze| freeze.parts == 1 && (freeze.start..freeze.end).contains(&best.timestamp))
+            || slow.any(|(from, to, _)| (from..to).contains(&best.timestamp.as_secs_f64()))
+    };
+    let (faltering, smooth): (Vec<&BestFrame>, Vec<_>) = summary.best.iter().partition(falters);
+    if smooth.is_empty() { faltering } else { smooth }.into_iter().map(|best| best.sequence)
 }

@@ -6,7 +6,8 @@ use framescore::{Defect, Summary};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::card::Card;
-use super::chart::Chart;
+use super::chart::{Chart, stretches};
+use super::heading::Heading;
 use super::trace::Trace;
 use crate::console::name;
 use crate::output::{clock, finding};
@@ -19,8 +20,9 @@ pub struct Page<'a> {
     pub model: Option<&'a Path>,
     pub summary: &'a Summary,
     pub trace: &'a Trace,
-    pub poor_below: f32,
-    pub incomplete: bool,
+    /// Pictures a second.
+    pub rates: &'a Trace,
+    pub heading: Heading<'a>,
     pub best: Vec<Card<'a>>,
     pub worst: Vec<Card<'a>>,
 }
@@ -44,10 +46,7 @@ impl Page<'_> {
                 }
                 body {
                     h1 { (name(self.input)) }
-                    @if self.incomplete {
-                        p.notice { "Part of the input was not scored: it was damaged, or the run was interrupted." }
-                    }
-                    (self.figures())
+                    (self.heading.render())
                     div.chart { (self.chart().render()) }
                     h2 { "Best frames" }
                     (self.cards(&self.best, '1'))
@@ -58,29 +57,22 @@ impl Page<'_> {
                         @if self.model.is_none() { section { h2 { "Defects" } (self.defects()) } }
                     }
                     footer {
+                        @if let Some(spread) = self.spread() { div { (spread) } }
                         "framescore " (env!("CARGO_PKG_VERSION")) ", "
                         (self.model.map_or("built-in model: quality is from 0 to 1".into(), name))
-                        ". The dashed line is the poor threshold, " (self.poor_below) "."
+                        ". The dashed line is the poor threshold, " (self.heading.poor_below) "."
                     }
                 }
             }
         }
     }
 
-    fn figures(&self) -> Markup {
-        let mut figures = Vec::new();
-        if let Some(quality) = self.summary.quality {
-            let named = [
-                ("mean quality", quality.mean),
-                ("median", quality.p50),
-                ("10th percentile", quality.p10),
-                ("lowest", quality.min),
-            ];
-            figures.extend(named.map(|(label, quality)| (label, format!("{quality:.2}"))));
-        }
-        figures.push(("frames", self.summary.frames.to_string()));
-        figures.extend(self.trace.timed.then(|| ("length", clock(self.summary.duration))));
-        html! { div.figures { @for (label, figure) in figures { div { b { (figure) } " " (label) } } } }
+    fn spread(&self) -> Option<String> {
+        let quality = self.summary.quality?;
+        Some(format!(
+            "Frames scored: {}. Their quality is {:.2} at the median, {:.2} at the 10th percentile and {:.2} at its lowest.",
+            self.summary.frames, quality.p50, quality.p10, quality.min
+        ))
     }
 
     fn chart(&self) -> Chart<'_> {
@@ -94,9 +86,10 @@ impl Page<'_> {
         let (lowest, highest) = self.summary.quality.map_or((0.0, 1.0), |quality| (quality.min, quality.max));
         Chart {
             trace: self.trace,
-            intervals: &self.summary.intervals,
+            rates: self.rates,
+            summary: self.summary,
             scale: (lowest.min(0.0).into(), highest.max(1.0).into()),
-            poor_below: self.poor_below.into(),
+            poor_below: self.heading.poor_below.into(),
             has_defects: self.model.is_none(),
             marks: labelled(&self.best, '1').chain(labelled(&self.worst, 'A')).map(mark).collect(),
         }
@@ -128,21 +121,26 @@ impl Page<'_> {
     }
 
     fn intervals(&self) -> Markup {
+        let intervals = self.summary.intervals.iter();
+        let mut rows: Vec<_> =
+            intervals.map(|it| (it.start, it.end, it.kind.name(), it.parts, it.covered)).collect();
+        rows.extend(stretches(self.summary).map(|(kind, it)| (it.start, it.end, kind, it.parts, it.covered)));
+        rows.sort_by_key(|row| row.0);
         html! {
-            @if self.summary.intervals.is_empty() {
-                p.muted { "No stretch is black, blank, still or poor." }
+            @if rows.is_empty() {
+                p.muted { "No stretch is black, blank, still, poor, frozen or idle." }
             } @else {
                 table #intervals {
                     tr { th { "kind" } th { "from" } th { "to" } th { "seconds" } }
-                    @for interval in &self.summary.intervals {
+                    @for (start, end, kind, parts, covered) in rows {
                         tr {
                             td {
-                                span class={ "swatch " (interval.kind.name()) } {} (interval.kind.name())
-                                @if interval.parts > 1 { " (" (interval.parts) " stretches)" }
+                                span class={ "swatch " (kind) } {} (kind)
+                                @if parts > 1 { " (" (parts) " stretches)" }
                             }
-                            td { (clock(interval.start)) }
-                            td { (clock(interval.end)) }
-                            td { (format!("{:.2}", interval.covered.as_secs_f64())) }
+                            td { (clock(start)) }
+                            td { (clock(end)) }
+                            td { (format!("{:.2}", covered.as_secs_f64())) }
                         }
                     }
                 }

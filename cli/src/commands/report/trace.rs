@@ -1,4 +1,4 @@
-//! Scores along the recording, in a fixed number of columns that widen as it goes on.
+//! Scores or picture rates along the recording, in a fixed number of columns that widen as it goes on.
 
 use std::time::Duration;
 
@@ -14,26 +14,26 @@ pub struct Column {
     pub weight: f64,
     pub lowest: f32,
     pub highest: f32,
-    quality: f64,
+    sum: f64,
     defects: [f64; 5],
 }
 
 impl Column {
     const EMPTY: Self =
-        Self { weight: 0.0, lowest: f32::MAX, highest: f32::MIN, quality: 0.0, defects: [0.0; 5] };
+        Self { weight: 0.0, lowest: f32::MAX, highest: f32::MIN, sum: 0.0, defects: [0.0; 5] };
 
     fn merged(self, other: Self) -> Self {
         Self {
             weight: self.weight + other.weight,
             lowest: self.lowest.min(other.lowest),
             highest: self.highest.max(other.highest),
-            quality: self.quality + other.quality,
+            sum: self.sum + other.sum,
             defects: std::array::from_fn(|i| self.defects[i] + other.defects[i]),
         }
     }
 
-    pub fn quality(&self) -> f64 {
-        self.quality / self.weight
+    pub fn mean(&self) -> f64 {
+        self.sum / self.weight
     }
 
     pub fn defect(&self, index: usize) -> f64 {
@@ -75,7 +75,14 @@ impl Trace {
         }
         let to = if self.timed { time.map_or(from, |time| time.as_secs_f64().max(from)) } else { from + 1.0 };
         self.length = to;
-        let Some((quality, defects)) = held else { return };
+        if let Some((quality, defects)) = held {
+            self.add(from, to, quality, defects);
+        }
+    }
+
+    /// Lets a value hold from one position to another.
+    pub fn add(&mut self, from: f64, to: f64, value: f32, defects: [f32; 5]) {
+        self.length = self.length.max(to);
         while to > self.width * COLUMNS as f64 {
             self.columns = self.columns.chunks(2).map(|pair| pair[0].merged(pair[1])).collect();
             self.columns.resize(COLUMNS, Column::EMPTY);
@@ -85,9 +92,9 @@ impl Trace {
             let weight = to.min((index + 1) as f64 * self.width) - from.max(index as f64 * self.width);
             self.columns[index] = self.columns[index].merged(Column {
                 weight,
-                lowest: quality,
-                highest: quality,
-                quality: weight * f64::from(quality),
+                lowest: value,
+                highest: value,
+                sum: weight * f64::from(value),
                 defects: defects.map(|level| weight * f64::from(level)),
             });
         }

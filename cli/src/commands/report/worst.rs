@@ -1,8 +1,8 @@
-//! The worst few frames, each from a different moment.
+//! The worst few frames, each from a different incident.
 
 use std::time::Duration;
 
-use framescore::Score;
+use framescore::{Defect, Score};
 
 use crate::output::Place;
 
@@ -18,26 +18,33 @@ struct Low {
     input: u64,
     time: Duration,
     travelled: f64,
+    /// When the spell of trouble that it is in began, and its own main defect.
+    incident: Option<(Duration, Option<Defect>)>,
 }
 
 impl Low {
     fn same_moment(&self, later: &Self) -> bool {
         self.input == later.input
-            && (later.time.saturating_sub(self.time) < APART || later.travelled - self.travelled < MOVED)
+            && ((self.incident.is_some() && self.incident == later.incident)
+                || later.time.saturating_sub(self.time) < APART
+                || later.travelled - self.travelled < MOVED)
     }
 }
 
 pub struct Worst {
     wanted: usize,
+    poor_below: f32,
     /// Worst first.
     lows: Vec<Low>,
     input: u64,
     travelled: f64,
+    /// The first and the latest frame of a spell of poor or faulty ones.
+    spell: Option<(Duration, Duration)>,
 }
 
 impl Worst {
-    pub fn new(wanted: usize) -> Self {
-        Self { wanted, lows: Vec::new(), input: 0, travelled: 0.0 }
+    pub fn new(wanted: usize, poor_below: f32) -> Self {
+        Self { wanted, poor_below, lows: Vec::new(), input: 0, travelled: 0.0, spell: None }
     }
 
     pub fn push(&mut self, place: &Place, score: &Score) {
@@ -48,7 +55,15 @@ impl Worst {
             return;
         };
         let (input, time, travelled) = (self.input, place.time.unwrap_or_default(), self.travelled);
-        let new = Low { sequence: score.sequence, quality, input, time, travelled };
+        let incident = if quality < self.poor_below || score.main_defect().is_some() {
+            let start = self.spell.filter(|_| place.frame > 0).map_or(time, |(start, _)| start);
+            self.spell = Some((start, time));
+            Some((start, score.main_defect()))
+        } else {
+            self.spell = self.spell.filter(|&(_, latest)| time.saturating_sub(latest) < APART);
+            None
+        };
+        let new = Low { sequence: score.sequence, quality, input, time, travelled, incident };
         if self.lows.iter().any(|old| old.same_moment(&new) && old.quality <= quality) {
             return;
         }

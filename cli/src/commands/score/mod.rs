@@ -9,11 +9,11 @@ use anyhow::Result;
 use framescore::{Admission, ModelInfo, Options, Scorer};
 use sink::{Sink, Totals};
 
-use crate::args::{InputArgs, ModelArgs, values};
+use crate::args::{InputArgs, ModelArgs, ScopeArgs, values};
 use crate::input::{Feed, Reading};
 use crate::output::{Format, file};
-use crate::process;
 use crate::scoring::{Fate, Step, open_scorer, score_input};
+use crate::{console, process};
 
 /// Rows that may wait for a slow reader of standard output. An own model's may be large, so it gets the
 /// library's default.
@@ -33,7 +33,7 @@ pub struct Args {
     stats: Option<PathBuf>,
     /// Score as a live stream does, dropping frames when behind: a file at its own pace, standard input
     /// as it arrives
-    #[arg(long)]
+    #[arg(long, conflicts_with = "score_fps")]
     live: bool,
     /// With --live, score at most this many frames a second
     #[arg(long, value_name = "N", requires = "live", value_parser = values::rate)]
@@ -47,6 +47,8 @@ pub struct Args {
     #[command(flatten)]
     frames: InputArgs,
     #[command(flatten)]
+    scope: ScopeArgs,
+    #[command(flatten)]
     model: ModelArgs,
 }
 
@@ -57,7 +59,12 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (reading, options) = (args.frames.reading()?, args.model.options()?.best_frames(0));
+    let (reading, options) = args.scope.apply(args.frames.reading()?, args.model.options()?.best_frames(0));
+    if !args.scope.ignore.is_empty() {
+        console::warn(
+            "the model still sees what --ignore covers; to leave it out of a frame's score, give --crop",
+        );
+    }
     args.stats.iter().try_for_each(|path| file::check(path, &args.inputs))?;
     let (mut totals, written) = if args.live {
         let options = args.max_fps.into_iter().fold(options, Options::max_fps);

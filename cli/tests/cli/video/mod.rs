@@ -3,5 +3,6 @@
 mod colour;
 mod decoding;
 mod heif;
+mod motion;
 mod times;
 mod tools;
