@@ -62,10 +62,10 @@ jobs:
         run: |
           test -d "$ANDROID_NDK_HOME"
           cargo xtask aar
-      - name: Build the sample
-        run: gradle -p android-sample assembleDebug
+      - name: Build the sample with R8, and lint it
+        run: gradle -p android-sample assembleRelease lintRelease
       - uses: actions/upload-artifact@v4
         with:
           name: android-sample
-          path: android-sample/**/build/outputs/apk/debug/*.apk
+          path: android-sample/**/build/outputs/apk/release/*.apk
           if-no-files-found: error

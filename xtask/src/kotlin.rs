@@ -21,14 +21,14 @@ pub fn gradle(sh: &Shell) -> Cmd<'_> {
 pub fn test(sh: &Shell) -> Result<()> {
     bindings::generate(sh)?;
     bindings::vectors(sh)?;
-    let checks = ["test", "apiCheck", "checkOldestAndroid", "examplesClasses"];
+    let checks = ["test", "apiCheck", "checkReleasedApi", "checkOldestAndroid", "examplesClasses"];
     gradle(sh).args(checks).arg("publishDesktopPublicationToTestRepository").run()?;
     test_consumer(sh)?;
     // Memory and garbage do not depend on how busy the machine is, so a short run of them is a test.
     Ok(gradle(sh).args(["bench", "--args=quick"]).run()?)
 }
 
-/// Builds and runs an app outside the checkout, beside nothing but the published jar.
+/// Builds and runs an app outside the checkout, beside nothing but the published jar: as it is, and after R8.
 fn test_consumer(sh: &Shell) -> Result<()> {
     const APP: &str = "bindings/kotlin/consumer";
     let published = format!("target/maven/dev/framescore/framescore-jvm/{VERSION}");
@@ -37,7 +37,7 @@ fn test_consumer(sh: &Shell) -> Result<()> {
     let repository = sh.create_dir(outside.path().join(&published))?;
     sh.read_dir(&published)?.iter().try_for_each(|file| sh.copy_file(file, &repository))?;
     let _outside = sh.push_dir(outside.path());
-    Ok(cmd!(sh, "gradle --quiet --console=plain --project-dir {APP} run").run()?)
+    Ok(cmd!(sh, "gradle --quiet --console=plain --project-dir {APP} run runShrunk").run()?)
 }
 
 pub fn lint(sh: &Shell) -> Result<()> {

@@ -16,5 +16,6 @@ fun main() {
     check(!score.isBlank && score.defects != null) { "noise was scored as $score" }
     val fromJava = FromJava.score(noise)
     check(fromJava.defects == score.defects) { "Java got $fromJava but Kotlin $score" }
+    useDataClasses()
     println("consumer: Kotlin and Java agree, using the published jar")
 }

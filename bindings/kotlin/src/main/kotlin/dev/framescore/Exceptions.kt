@@ -1,5 +1,8 @@
 package dev.framescore
 
+import dev.framescore.internal.ffi.NativeFault
+import dev.framescore.internal.ffi.NativeFaultKind
+
 /** Whatever framescore throws. Every message gives the fact, the numbers and the remedy. */
 public sealed class FrameScoreException(message: String, cause: Throwable? = null) : RuntimeException(message, cause)
 
@@ -38,3 +41,15 @@ public class RecorderTapException @JvmOverloads constructor(message: String, cau
 /** A fault in framescore itself, such as a panic in native code. */
 public class InternalErrorException @JvmOverloads constructor(message: String, cause: Throwable? = null) :
     FrameScoreException(message, cause)
+
+internal fun NativeFault.toPublic(): FrameScoreException = when (kind) {
+    NativeFaultKind.InvalidFrame -> InvalidFrameException(reason)
+    NativeFaultKind.InvalidArgument -> InvalidArgumentException(reason)
+    NativeFaultKind.Model -> ModelException(reason)
+    NativeFaultKind.Settings -> SettingsException(reason)
+    is NativeFaultKind.MemoryBudget -> MemoryBudgetException(reason, kind.needed, kind.budget)
+    NativeFaultKind.Runtime -> RuntimeUnavailableException(reason)
+    NativeFaultKind.Inference -> InferenceException(reason)
+    NativeFaultKind.Closed -> ClosedException()
+    NativeFaultKind.Internal -> InternalErrorException(reason)
+}

@@ -22,6 +22,12 @@ public interface FrameScorer : Scoring {
     /** The interval and shutter events not yet taken, oldest first. The latest 64 are kept. */
     public fun takeMoments(): List<Moment>
 
+    /** What [Options.motion] has found and is not yet taken, oldest first. The latest 64 are kept. */
+    public fun takeMotion(): List<MotionEvent> = emptyList()
+
+    /** Shows a timestamped frame to [Options.motion] without scoring it, so that frames skipped are no stutter. */
+    public fun see(frame: Frame) {}
+
     /** Says when the recording ends, so that the last frame holds until then and open intervals end. */
     public fun endAt(timestampNanos: Long)
 
@@ -33,5 +39,8 @@ public interface FrameScorer : Scoring {
         @JvmStatic
         @JvmOverloads
         public fun open(options: Options = Options()): FrameScorer = RealFrameScorer(options)
+
+        /** Like [open], off the caller's thread. If it is cancelled, nothing is left open. See also [closeWith]. */
+        public suspend fun awaitOpen(options: Options = Options()): FrameScorer = opening { open(options) }
     }
 }

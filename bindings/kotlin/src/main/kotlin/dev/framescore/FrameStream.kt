@@ -3,13 +3,14 @@ package dev.framescore
 import dev.framescore.internal.RealFrameStream
 import dev.framescore.internal.deliver
 import kotlinx.coroutines.flow.Flow
+import kotlinx.coroutines.flow.emptyFlow
 import java.util.concurrent.Executor
 
 /**
  * Scores live frames on its own thread. The capture thread never waits: when scoring falls behind, frames are
  * dropped and counted.
  *
- * The three flows behave alike. Every collector gets each item from when it starts, and items that nobody was
+ * The flows behave alike. Every collector gets each item from when it starts, and items that nobody was
  * collecting wait for the next collector. A collector that falls behind loses its oldest items and delays nothing.
  * Cancelling one leaves the stream running. They complete once the stream has ended and everything is delivered.
  */
@@ -22,6 +23,9 @@ public interface FrameStream : Scoring {
     /** Frames on which the model failed. */
     public val failures: Flow<Failure>
 
+    /** Freezes, idle stretches and the rate of new pictures, if [Options.motion] asked for them. */
+    public val motion: Flow<MotionEvent> get() = emptyFlow()
+
     /** The newest score, whether or not it was collected. */
     public val latest: Score?
 
@@ -32,6 +36,29 @@ public interface FrameStream : Scoring {
      * @throws ClosedException once the stream has ended
      */
     public fun submit(frame: Frame): Submitted
+
+    /**
+     * For a source that must pay for its pixels, such as a read-back from the GPU: tells of a frame without them. Offer
+     * every frame, in order, and ask [demand] which to fetch. One that is never submitted counts as over the rate cap.
+     */
+    public fun offer(timestampNanos: Long, size: Size) {}
+
+    /**
+     * Like the other `offer`, with a small, timestamped copy of the frame from which [Options.motion] is judged. Its
+     * long side should be 320 or more, and it must be tight RGBA in one direct buffer, with no geometry set.
+     *
+     * @param size the whole frame's
+     */
+    public fun offer(reduced: Frame, size: Size) {
+        reduced.timestampNanos?.let { offer(it, size) }
+    }
+
+    /**
+     * How many nanoseconds until the stream wants the pixels of the newest frame offered, or null if it does not. After
+     * a 0, [submit] that frame with the timestamp that it was offered with. The last frame before a pause or the end may
+     * be submitted unasked.
+     */
+    public fun demand(): Long? = 0
 
     /**
      * Writes the [ModelInfo.valueCount] values behind [score] to the start of [values], which the caller reuses.
@@ -59,7 +86,7 @@ public interface FrameStream : Scoring {
     /** Like [finish], for a recording known to end at [timestampNanos] rather than now. */
     public fun finishAt(timestampNanos: Long)
 
-    /** Collects the three flows for a Java caller: on [executor], one call at a time, until the result is closed. */
+    /** Collects the flows for a Java caller: on [executor], one call at a time, until the result is closed. */
     public fun listen(executor: Executor, listener: Listener): Subscription = deliver(this, executor, listener)
 
     /** See [listen]. */
@@ -70,6 +97,8 @@ public interface FrameStream : Scoring {
 
         public fun onFailure(failure: Failure) {}
 
+        public fun onMotion(event: MotionEvent) {}
+
         /** The stream has ended and everything is delivered. */
         public fun onEnd() {}
     }
@@ -79,6 +108,9 @@ public interface FrameStream : Scoring {
         @JvmStatic
         @JvmOverloads
         public fun open(options: Options = Options()): FrameStream = RealFrameStream(options)
+
+        /** Like [open], off the caller's thread. If it is cancelled, nothing is left open. See also [closeWith]. */
+        public suspend fun awaitOpen(options: Options = Options()): FrameStream = opening { open(options) }
     }
 }
 

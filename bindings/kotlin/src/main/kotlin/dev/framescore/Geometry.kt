@@ -1,5 +1,7 @@
 package dev.framescore
 
+import dev.framescore.internal.ffi.NativeSize
+
 /** A rectangle of pixels in buffer coordinates, before rotation. */
 public data class Crop(val x: Int, val y: Int, val width: Int, val height: Int)
 
@@ -8,3 +10,5 @@ public data class Region(val x: Float, val y: Float, val width: Float, val heigh
 
 /** A size in pixels. */
 public data class Size(val width: Int, val height: Int)
+
+internal fun Size.toNative() = NativeSize(width, height)

@@ -1,5 +1,9 @@
 package dev.framescore
 
+import dev.framescore.internal.ffi.NativeInfo
+import dev.framescore.internal.ffi.NativeProvider
+import dev.framescore.internal.namesake
+
 /** The model and the settings in use. */
 public data class ModelInfo(
     /** The version in the model's metadata. */
@@ -31,3 +35,15 @@ public data class Provider(
     val active: Accelerator = Accelerator.CPU,
     val fallbackReason: String? = null,
 )
+
+internal fun NativeInfo.toPublic() = ModelInfo(
+    modelVersion = modelVersion,
+    runtimeVersion = runtimeVersion,
+    settings = settings?.toPublic(),
+    shape = shape,
+    isReferenceChecked = referenceChecked,
+    warnings = warnings,
+    memory = Memory(modelBytes, workingBytes, bufferBytes),
+)
+
+internal fun NativeProvider.toPublic() = Provider(requested.namesake(), active.namesake(), fallback)

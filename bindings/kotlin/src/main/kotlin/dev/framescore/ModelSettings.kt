@@ -1,5 +1,13 @@
 package dev.framescore
 
+import dev.framescore.internal.ffi.NativeChannels
+import dev.framescore.internal.ffi.NativeFit
+import dev.framescore.internal.ffi.NativeLayout
+import dev.framescore.internal.ffi.NativePost
+import dev.framescore.internal.ffi.NativeResize
+import dev.framescore.internal.ffi.NativeSettings
+import dev.framescore.internal.namesake
+
 /**
  * How to feed an own model and read it. What is null comes from the model's metadata, then from its shapes or the
  * stated default. Nothing is guessed: a missing setting is a [SettingsException] that names it.
@@ -85,3 +93,35 @@ public data class ModelSettings(
             ModelSettings(mean = listOf(0.485f, 0.456f, 0.406f), std = listOf(0.229f, 0.224f, 0.225f))
     }
 }
+
+internal fun NativeSettings.toPublic() = ModelSettings(
+    mean = mean,
+    std = std,
+    inputSize = inputSize?.run { Size(width, height) },
+    layout = layout?.namesake<ModelSettings.Layout>(),
+    channels = channels?.namesake<ModelSettings.Channels>(),
+    fit = fit?.namesake<ModelSettings.Fit>(),
+    cropFraction = cropFraction,
+    pad = pad,
+    resize = resize?.namesake<ModelSettings.Resize>(),
+    output = output,
+    post = post?.namesake<ModelSettings.Post>(),
+    classAxis = classAxis,
+    index = index,
+)
+
+internal fun ModelSettings.toNative() = NativeSettings(
+    mean = mean,
+    std = std,
+    inputSize = inputSize?.toNative(),
+    layout = layout?.namesake<NativeLayout>(),
+    channels = channels?.namesake<NativeChannels>(),
+    fit = fit?.namesake<NativeFit>(),
+    cropFraction = cropFraction,
+    pad = pad,
+    resize = resize?.namesake<NativeResize>(),
+    output = output,
+    post = post?.namesake<NativePost>(),
+    classAxis = classAxis,
+    index = index,
+)

@@ -1,5 +1,12 @@
 package dev.framescore
 
+import dev.framescore.internal.ffi.NativeModel
+import dev.framescore.internal.ffi.NativeOptions
+import dev.framescore.internal.ffi.NativeRegion
+import dev.framescore.internal.ffi.NativeShutter
+import dev.framescore.internal.namesake
+import java.util.concurrent.TimeUnit.MILLISECONDS
+
 /** How to open a [FrameScorer] or [FrameStream]. The default is the embedded model on one CPU thread, uncapped. */
 public data class Options(
     /** An own model, in place of the embedded one. */
@@ -36,7 +43,55 @@ public data class Options(
     val thumbnails: Size? = null,
     /** Arms a shutter for auto-capture. */
     val shutter: Shutter? = null,
+    /** Judges smoothness, freezes and idle time. Every frame is then glanced at, even one that is dropped. */
+    val motion: MotionOptions? = null,
+    /** Up to 16 parts of the picture, such as a clock, to leave out of motion, still and black. They are scored. */
+    val ignore: List<Region> = emptyList(),
+    /** Streams only: false for a source that does not run in real time, so that time comes from timestamps alone. */
+    val isLive: Boolean = true,
 ) {
+    // The constructor and `copy` of release 0.1.0, for programs compiled against it. A new property leaves them alone.
+
+    public constructor(
+        model: Model = Model.DEFAULT,
+        settings: ModelSettings? = null,
+        accelerator: Accelerator = Accelerator.CPU,
+        threads: Int = 1,
+        runtimePath: String? = null,
+        memoryBudgetBytes: Long? = null,
+        admission: Admission = Admission.KEEP_LATEST,
+        maxFps: Double? = null,
+        resultCapacity: Int? = null,
+        timebase: Timebase = Timebase.CAPTURE,
+        thresholds: Thresholds = Thresholds(),
+        bestFrames: Int? = null,
+        thumbnails: Size? = null,
+        shutter: Shutter? = null,
+    ) : this(
+        model, settings, accelerator, threads, runtimePath, memoryBudgetBytes, admission, maxFps, resultCapacity,
+        timebase, thresholds, bestFrames, thumbnails, shutter, motion = null,
+    )
+
+    public fun copy(
+        model: Model = this.model,
+        settings: ModelSettings? = this.settings,
+        accelerator: Accelerator = this.accelerator,
+        threads: Int = this.threads,
+        runtimePath: String? = this.runtimePath,
+        memoryBudgetBytes: Long? = this.memoryBudgetBytes,
+        admission: Admission = this.admission,
+        maxFps: Double? = this.maxFps,
+        resultCapacity: Int? = this.resultCapacity,
+        timebase: Timebase = this.timebase,
+        thresholds: Thresholds = this.thresholds,
+        bestFrames: Int? = this.bestFrames,
+        thumbnails: Size? = this.thumbnails,
+        shutter: Shutter? = this.shutter,
+    ): Options = copy(
+        model, settings, accelerator, threads, runtimePath, memoryBudgetBytes, admission, maxFps, resultCapacity,
+        timebase, thresholds, bestFrames, thumbnails, shutter, motion,
+    )
+
     /** For Java, which has no named arguments. Each method sets the property of its name. */
     public class Builder @JvmOverloads constructor(private var built: Options = Options()) {
         public fun model(value: Model): Builder = apply { built = built.copy(model = value) }
@@ -66,6 +121,12 @@ public data class Options(
         public fun thumbnails(value: Size?): Builder = apply { built = built.copy(thumbnails = value) }
 
         public fun shutter(value: Shutter?): Builder = apply { built = built.copy(shutter = value) }
+
+        public fun motion(value: MotionOptions?): Builder = apply { built = built.copy(motion = value) }
+
+        public fun ignore(value: List<Region>): Builder = apply { built = built.copy(ignore = value) }
+
+        public fun isLive(value: Boolean): Builder = apply { built = built.copy(isLive = value) }
 
         public fun build(): Options = built
     }
@@ -115,4 +176,30 @@ public data class Shutter @JvmOverloads constructor(
     val maxBlur: Float? = null,
     /** How far the picture may drift during the hold, as a mean difference from 0 to 1. Default: 0.02. */
     val maxMotion: Float? = null,
+)
+
+internal fun Options.toNative(runtimePath: String?) = NativeOptions(
+    model = when {
+        model.path != null -> NativeModel.Path(model.path)
+        model.read != null -> NativeModel.Bytes
+        else -> NativeModel.Embedded
+    },
+    settings = settings?.toNative(),
+    accelerator = accelerator.namesake(),
+    threads = threads,
+    runtimePath = runtimePath,
+    memoryBudget = memoryBudgetBytes,
+    admission = admission.namesake(),
+    maxFps = maxFps,
+    resultCapacity = resultCapacity,
+    timebase = timebase.namesake(),
+    poorQuality = thresholds.poorQuality,
+    minDuration = thresholds.minDurationMillis?.let(MILLISECONDS::toNanos),
+    minStill = thresholds.minStillMillis?.let(MILLISECONDS::toNanos),
+    bestFrames = bestFrames,
+    thumbnails = thumbnails?.toNative(),
+    shutter = shutter?.run { NativeShutter(holdMillis?.let(MILLISECONDS::toNanos), minQuality, maxBlur, maxMotion) },
+    motion = motion?.toNative(),
+    ignore = ignore.map { NativeRegion(it.x, it.y, it.width, it.height) },
+    live = isLive,
 )

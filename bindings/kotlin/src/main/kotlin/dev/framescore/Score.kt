@@ -1,5 +1,8 @@
 package dev.framescore
 
+import dev.framescore.internal.ffi.NativeScore
+import dev.framescore.internal.namesake
+
 /** One frame's result. Every number in it is finite. */
 public data class Score @JvmOverloads constructor(
     /**
@@ -49,3 +52,16 @@ public data class Defects(
 
 /** A frame that a [FrameStream] accepted but could not score. The stream goes on. */
 public data class Failure(val sequence: Long, val timestampNanos: Long, val error: FrameScoreException)
+
+internal fun NativeScore.toPublic(shape: List<Int>) = Score(
+    quality = quality,
+    defects = defects?.run { Defects(blur, noise, compression, underexposure, overexposure) },
+    mainDefect = mainDefect?.namesake<Defect>(),
+    change = change,
+    isBlank = blank,
+    isUnchanged = unchanged,
+    values = values,
+    shape = shape,
+    sequence = sequence,
+    timestampNanos = timestamp,
+)

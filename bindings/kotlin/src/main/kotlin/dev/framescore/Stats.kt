@@ -1,5 +1,9 @@
 package dev.framescore
 
+import dev.framescore.internal.ffi.NativePercentiles
+import dev.framescore.internal.ffi.NativeStats
+import dev.framescore.internal.namesake
+
 /** A snapshot of the counts. Always, `submitted = scored + dropped + failed + inFlight`. */
 public data class Stats(
     val submitted: Long = 0,
@@ -62,3 +66,20 @@ public data class DeviceState(
 
 /** How hot the device is. The steps leave all, three quarters, two fifths and a tenth of the rate. */
 public enum class Thermal { NOMINAL, FAIR, SERIOUS, CRITICAL }
+
+internal fun NativeStats.toPublic() = Stats(
+    submitted = submitted,
+    scored = scored,
+    dropped = dropped,
+    failed = failed,
+    inFlight = inFlight,
+    inferences = inferences,
+    overwritten = overwritten,
+    drops = DropCounts(droppedReplaced, droppedBusy, droppedRateCap, droppedOverlap, droppedPaused, droppedClosed),
+    submit = submit.toPublic(),
+    inference = inference.toPublic(),
+    latency = latency.toPublic(),
+    backOff = BackOff(maxFps, effectiveFps, DeviceState(thermal.namesake(), lowPower), paused),
+)
+
+private fun NativePercentiles.toPublic() = Percentiles(p50, p90, p99, max)

@@ -1,5 +1,11 @@
 package dev.framescore
 
+import dev.framescore.internal.ffi.NativeImage
+import dev.framescore.internal.ffi.NativeInterval
+import dev.framescore.internal.ffi.NativeMoment
+import dev.framescore.internal.ffi.NativeSummary
+import dev.framescore.internal.namesake
+
 /** A recording in brief. A score holds from its frame's timestamp until the next frame's. */
 public data class Summary(
     /** Frames scored. */
@@ -14,7 +20,36 @@ public data class Summary(
     val intervals: List<Interval> = emptyList(),
     /** Best first. There are fewer than asked for if the recording has too few good, distinct frames. */
     val best: List<BestFrame> = emptyList(),
-)
+    /** The version of the model that gave the scores. Those of different versions do not compare. */
+    val modelVersion: String? = null,
+    /** The picture's size at the start and at each change. */
+    val sizes: List<SizeChange> = emptyList(),
+    /** Null unless [Options.motion] asked for it. */
+    val motion: Motion? = null,
+) {
+    // The constructor and `copy` of release 0.1.0, for programs compiled against it. A new property leaves them alone.
+
+    public constructor(
+        frames: Long = 0,
+        durationNanos: Long = 0,
+        quality: QualitySpread? = null,
+        defectNanos: Map<Defect, Long> = emptyMap(),
+        intervals: List<Interval> = emptyList(),
+        best: List<BestFrame> = emptyList(),
+    ) : this(frames, durationNanos, quality, defectNanos, intervals, best, modelVersion = null)
+
+    public fun copy(
+        frames: Long = this.frames,
+        durationNanos: Long = this.durationNanos,
+        quality: QualitySpread? = this.quality,
+        defectNanos: Map<Defect, Long> = this.defectNanos,
+        intervals: List<Interval> = this.intervals,
+        best: List<BestFrame> = this.best,
+    ): Summary = copy(frames, durationNanos, quality, defectNanos, intervals, best, modelVersion)
+}
+
+/** The size of the cropped, upright picture from [startNanos] on. */
+public data class SizeChange(val startNanos: Long, val size: Size)
 
 /** How quality was spread over a recording. */
 public data class QualitySpread(
@@ -71,3 +106,31 @@ public sealed interface Moment {
 
 /** An upright picture of a best frame, as tight, opaque RGBA. On Android, `toBitmap()` converts it. */
 public class Thumbnail(public val width: Int, public val height: Int, public val rgba: ByteArray)
+
+internal fun NativeSummary.toPublic() = Summary(
+    frames = frames,
+    durationNanos = duration,
+    quality = quality?.run { QualitySpread(min, p10, p50, p90, max, mean) },
+    defectNanos = mapOf(
+        Defect.BLUR to blurTime,
+        Defect.NOISE to noiseTime,
+        Defect.COMPRESSION to compressionTime,
+        Defect.UNDEREXPOSURE to underexposureTime,
+        Defect.OVEREXPOSURE to overexposureTime,
+    ),
+    intervals = intervals.map { it.toPublic() },
+    best = best.map { BestFrame(it.sequence, it.timestamp, it.quality) },
+    modelVersion = modelVersion,
+    sizes = sizes.map { SizeChange(it.start, Size(it.width, it.height)) },
+    motion = motion?.toPublic(),
+)
+
+private fun NativeInterval.toPublic() = Interval(kind.namesake(), start, end, parts, covered, longest)
+
+internal fun NativeMoment.toPublic(): Moment = when (this) {
+    is NativeMoment.IntervalStarted -> Moment.IntervalStarted(kind.namesake(), start)
+    is NativeMoment.IntervalEnded -> Moment.IntervalEnded(interval.toPublic())
+    is NativeMoment.Shutter -> Moment.ShutterFired(sequence, timestamp)
+}
+
+internal fun NativeImage.toPublic() = Thumbnail(width, height, rgba)

@@ -59,9 +59,46 @@ class FrameStreamTest {
         FrameStream.open(mean.copy(resultCapacity = 3)).use { stream ->
             stream.scoreEach(0..9)
             stream.finish()
-            waitUntil("the reader has caught up") { stream.stats.overwritten == 7L }
+            assertEquals(7, stream.stats.overwritten)
             assertEquals(7, stream.scores.first().sequence)
             assertEquals(listOf(8L, 9L), stream.scores.toList().map { it.sequence })
+        }
+    }
+
+    @Test
+    fun `what nobody collected is still there after close, and a flood of scores pushes out no failure`() = blocking {
+        val stream = FrameStream.open(Options(testModel("nan-when-bright"), resultCapacity = 2))
+        stream.use { it.scoreEach(listOf(255) + (0..9)) }
+        assertEquals(listOf(9L, 10L), stream.scores.toList().map { it.sequence })
+        assertEquals(0, stream.failures.single().sequence)
+        assertEquals(emptyList(), stream.scores.toList())
+    }
+
+    @Test
+    fun `a collector that is cancelled while it waits leaves no thread, and the next gets what follows`() = blocking {
+        fun readers() = Thread.getAllStackTraces().keys.filter { it.name == "framescore-reader" }
+        FrameStream.open(mean).use { stream ->
+            val before = readers()
+            val collector = launch(start = UNDISPATCHED) { stream.scores.collect {} }
+            val waiter = (readers() - before.toSet()).single()
+            collector.cancelAndJoin()
+            waitUntil("its thread has ended") { !waiter.isAlive }
+            stream.scoreEach(0..0)
+            assertEquals(0, stream.scores.first().sequence)
+        }
+    }
+
+    @Test
+    fun `offered frames are demanded at the rate cap, and the rest count as dropped`() {
+        FrameStream.open(mean.copy(maxFps = 0.001)).use { stream ->
+            assertNull(stream.demand())
+            stream.offer(0, Size(32, 32))
+            assertEquals(0, stream.demand())
+            stream.submit(grey(1).withTimestamp(0))
+            for (time in 1L..3L) stream.offer(time, Size(32, 32))
+            assertTrue(stream.demand()!! in 1..1000 * SECOND)
+            stream.finish()
+            assertEquals(listOf(4L, 1L, 3L), stream.stats.run { listOf(submitted, scored, drops.rateCap) })
         }
     }
 

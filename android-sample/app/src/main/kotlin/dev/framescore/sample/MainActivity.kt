@@ -62,7 +62,7 @@ class MainActivity : Activity() {
         val status = Status.current
         val recording = status as? Status.Recording
         record.text = if (recording == null) "Record the screen" else "Stop"
-        pause.text = if (recording?.stats?.backOff?.isPaused == true) "Resume" else "Pause"
+        pause.text = if (recording?.isPaused == true) "Resume" else "Pause"
         pause.isEnabled = recording != null
         model.text = if (models.isOwn) "Go back to the default model" else "Use my own model"
         model.isEnabled = recording == null

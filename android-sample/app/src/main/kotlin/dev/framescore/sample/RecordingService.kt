@@ -20,6 +20,7 @@ import android.util.Log
 import android.view.WindowManager
 import dev.framescore.FrameStream
 import dev.framescore.Moment
+import dev.framescore.MotionEvent
 import dev.framescore.Score
 import dev.framescore.Size
 
@@ -32,6 +33,7 @@ class RecordingService : Service() {
     private var recording: ScreenRecording? = null
     private var score: Score? = null
     private var lastMoment: Moment? = null
+    private var lastMotion: MotionEvent? = null
     private val nativeHeapMiB = ArrayDeque<Float>()
 
     private val projectionCallback = object : MediaProjection.Callback() {
@@ -39,6 +41,10 @@ class RecordingService : Service() {
 
         override fun onCapturedContentResize(width: Int, height: Int) = attempt {
             recording?.resize(Size(width, height))
+        }
+
+        override fun onCapturedContentVisibilityChanged(isVisible: Boolean) = attempt {
+            recording?.setContentVisible(isVisible)
         }
     }
 
@@ -49,6 +55,10 @@ class RecordingService : Service() {
 
         override fun onMoment(moment: Moment) {
             lastMoment = moment
+        }
+
+        override fun onMotion(event: MotionEvent) {
+            lastMotion = event
         }
     }
 
@@ -90,15 +100,25 @@ class RecordingService : Service() {
         projection.registerCallback(projectionCallback, handler)
         val recording = ScreenRecording(this).also { recording = it }
         recording.start(projection, screenSize(), ModelChoice(this).model)
-        recording.stream.listen({ handler.post(it) }, listener)
+        recording.stream?.listen({ handler.post(it) }, listener)
         report()
     }
 
     private fun report() {
-        val stream = recording?.stream ?: return
+        val recording = recording ?: return
         nativeHeapMiB.addLast(Debug.getNativeHeapAllocatedSize() / 1_048_576f)
         if (nativeHeapMiB.size > MemoryPlot.POINTS) nativeHeapMiB.removeFirstOrNull()
-        Status.current = Status.Recording(score, stream.stats, lastMoment, nativeHeapMiB.toList())
+        Status.current = with(recording) {
+            Status.Recording(
+                isPausedByUser,
+                score,
+                stream?.stats,
+                lastMoment,
+                lastMotion,
+                fault,
+                nativeHeapMiB.toList(),
+            )
+        }
         handler.postDelayed(::report, 500)
     }
 
@@ -125,7 +145,7 @@ class RecordingService : Service() {
             work()
         } catch (cause: Exception) {
             Log.e("sample", "recording failed", cause)
-            Status.current = Status.Idle("Recording failed: ${cause.message}")
+            Status.current = Status.Idle("Recording failed: ${cause.message}. What was recorded is in Movies.")
             release()
         }
     }

@@ -6,9 +6,10 @@ import android.graphics.Color
 import android.graphics.Paint
 import android.view.View
 import dev.framescore.Interval
+import dev.framescore.Motion
 import dev.framescore.Summary
 
-/** A row for each kind of interval, and one for the best frames. */
+/** A row for each kind of interval, for freezes, for idle stretches and for the best frames. */
 class TimelineView(context: Context) : View(context) {
     private val paint = Paint(Paint.ANTI_ALIAS_FLAG).apply { textSize = dp(14).toFloat() }
 
@@ -19,7 +20,7 @@ class TimelineView(context: Context) : View(context) {
         }
 
     override fun onDraw(canvas: Canvas) {
-        val rowHeight = height / (Interval.Kind.entries.size + 1f)
+        val rowHeight = height / (Interval.Kind.entries.size + 3f)
         val left = dp(56).toFloat()
         val thinnest = dp(3)
         fun x(nanos: Long) = left + (width - left - thinnest) * nanos / summary.durationNanos.coerceAtLeast(1)
@@ -47,7 +48,10 @@ class TimelineView(context: Context) : View(context) {
             val spans = summary.intervals.filter { it.kind == kind }.map { it.startNanos to it.endNanos }
             row(kind.ordinal, kind.name.lowercase(), Color.rgb(230, 120, 40), spans)
         }
+        val motion = summary.motion ?: Motion()
+        row(Interval.Kind.entries.size, "freeze", Color.RED, motion.freezes.map { it.startNanos to it.endNanos })
+        row(Interval.Kind.entries.size + 1, "idle", Color.GRAY, motion.idle.map { it.startNanos to it.endNanos })
         val best = summary.best.map { it.timestampNanos to it.timestampNanos }
-        row(Interval.Kind.entries.size, "best", Color.rgb(0, 150, 136), best)
+        row(Interval.Kind.entries.size + 2, "best", Color.rgb(0, 150, 136), best)
     }
 }

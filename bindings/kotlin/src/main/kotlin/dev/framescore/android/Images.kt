@@ -17,6 +17,7 @@ import dev.framescore.Frame
 import dev.framescore.InvalidFrameException
 import dev.framescore.PixelFormat
 import dev.framescore.Plane
+import dev.framescore.Size
 import dev.framescore.internal.Pixels
 import dev.framescore.internal.PlanarPixels
 import dev.framescore.internal.Staging
@@ -30,7 +31,21 @@ import android.graphics.PixelFormat as AndroidPixelFormat
  * [ColorSpace.HLG_VIDEO] for P010. An image carries no rotation: add it with [Frame.withRotation].
  */
 public fun Image.asFrame(): Frame = whileOpen {
-    val format = when (format) {
+    imageFrame(format, Size(width, height), cropRect, timestamp, this) {
+        planes.map { Plane(it.buffer, it.rowStride, it.pixelStride) }
+    }
+}
+
+/** A frame over an [Image], or over something that wraps or imitates one. */
+internal fun imageFrame(
+    imageFormat: Int,
+    size: Size,
+    crop: Rect,
+    timestampNanos: Long,
+    image: Image?,
+    planes: () -> List<Plane>,
+): Frame {
+    val format = when (imageFormat) {
         AndroidPixelFormat.RGBA_8888, AndroidPixelFormat.RGBX_8888 -> PixelFormat.RGBA
 
         ImageFormat.YUV_420_888 -> PixelFormat.I420
@@ -40,36 +55,42 @@ public fun Image.asFrame(): Frame = whileOpen {
         ImageFormat.Y8 -> PixelFormat.GRAY
 
         else -> throw InvalidFrameException(
-            "an Image of format 0x${format.toString(16)} has no pixels that can be read; " +
+            "an Image of format 0x${imageFormat.toString(16)} has no pixels that can be read; " +
                 "ask its source for RGBA_8888, YUV_420_888 or YCBCR_P010",
         )
     }
     val usual = if (format == PixelFormat.P010) ColorSpace.HLG_VIDEO else ColorSpace.CAMERA
-    val colorSpace = if (Build.VERSION.SDK_INT >= 33) colorSpaceOr(usual) else usual
-    Frame(ImagePixels(this, format), width, height, colorSpace, timestampNanos = timestamp.takeIf { it >= 0 })
-        .withCrop(cropRect)
+    val colorSpace = if (Build.VERSION.SDK_INT >= 33 && image != null) image.colorSpaceOr(usual) else usual
+    val (width, height) = size.withChroma(planes)
+    val inside = Rect(crop.left, crop.top, minOf(crop.right, width), minOf(crop.bottom, height))
+    val time = timestampNanos.takeIf { it >= 0 }
+    return Frame(ImagePixels(format, planes), width, height, colorSpace, timestampNanos = time).withCrop(inside)
+}
+
+/** A decoder's image of an odd size has no chroma for its last row and column, which are then left out. */
+private fun Size.withChroma(planes: () -> List<Plane>): Size {
+    if (width % 2 == 0 && height % 2 == 0) return this
+    val isWhole = planes().drop(1).all { chroma ->
+        chroma.buffer.limit() > (height - 1) / 2 * chroma.rowStride + (width - 1) / 2 * chroma.pixelStride
+    }
+    return if (isWhole) this else Size(width - width % 2, height - height % 2)
 }
 
 /** Scores only this part of the buffer. */
 public fun Frame.withCrop(rect: Rect): Frame = withCrop(Crop(rect.left, rect.top, rect.width(), rect.height()))
 
 /** Asks for the planes only when they are read: those of a closed image point at freed memory, but asking throws. */
-private class ImagePixels(private val image: Image, private val format: PixelFormat) : Pixels {
-    override val needsCopy get() = whileOpen { image.planes.any { !it.buffer.isDirect } }
+private class ImagePixels(private val format: PixelFormat, private val planes: () -> List<Plane>) : Pixels {
+    override val needsCopy get() = whileOpen(planes).any { !it.buffer.isDirect }
 
-    override fun lend(staging: Staging): Pixels.Memory {
-        val planes = whileOpen {
-            image.planes.map { plane ->
-                // The app may have read from the buffer, which moves its position.
-                val whole = plane.buffer.let { if (it.position() == 0) it else it.duplicate().apply { rewind() } }
-                Plane(whole, plane.rowStride, plane.pixelStride)
-            }
-        }
-        return PlanarPixels(format, planes).lend(staging)
-    }
+    override fun lend(staging: Staging) = PlanarPixels(format, whileOpen(planes).map { it.whole() }).lend(staging)
+
+    /** The app may have read from the buffer, which moves its position. */
+    private fun Plane.whole() =
+        if (buffer.position() == 0) this else Plane(buffer.duplicate().apply { rewind() }, rowStride, pixelStride)
 }
 
-private inline fun <T> whileOpen(read: () -> T): T = try {
+internal inline fun <T> whileOpen(read: () -> T): T = try {
     read()
 } catch (closed: IllegalStateException) {
     throw InvalidFrameException("the Image is closed; close it only after submit or score returns", closed)

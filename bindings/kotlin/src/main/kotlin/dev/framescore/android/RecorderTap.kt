@@ -9,32 +9,60 @@ import dev.framescore.FrameStream
 import dev.framescore.InvalidArgumentException
 import dev.framescore.RecorderTapException
 import dev.framescore.Size
+import dev.framescore.Subscription
 import dev.framescore.Timebase
 import dev.framescore.android.tap.GlTee
+import dev.framescore.android.tap.Scheduler
+import dev.framescore.android.tap.StreamFeed
 import dev.framescore.android.tap.TapLoop
-import dev.framescore.android.tap.getUninterruptibly
-import java.util.concurrent.ExecutionException
+import dev.framescore.android.tap.VideoClock
+import java.util.concurrent.CompletableFuture
+import java.util.concurrent.CompletionException
+import java.util.concurrent.CopyOnWriteArrayList
+import java.util.concurrent.CountDownLatch
+import java.util.concurrent.Executor
 import java.util.concurrent.Executors
-import java.util.concurrent.FutureTask
+import java.util.concurrent.TimeUnit.MILLISECONDS
 import java.util.concurrent.TimeUnit.NANOSECONDS
+import java.util.concurrent.atomic.AtomicBoolean
 
 /**
  * Lets one virtual display feed both an encoder and a [FrameStream]. Give the display [surface] in place of the
- * encoder's own.
+ * encoder's own. It needs OpenGL ES 3.
  *
- * Every frame is drawn to the encoder. Frames are read back only at the stream's rate, the last one always included,
- * and are submitted on another thread, so scoring never holds up the encoder. It needs OpenGL ES 3.
+ * Each frame is drawn to the encoder and then offered to the stream. Only those that the stream demands are read back,
+ * and the last one. They are submitted on another thread, so scoring never holds up the encoder. If scoring or reading
+ * back fails, the video goes on and a [Listener] is told.
  *
  * The methods may be called from any thread. Each waits for the tap's own, and [pause] and [close] also for the last
- * frame to be read back, though never for the model. A failure of OpenGL stops the tap, is logged, and is thrown
- * by the next call as a [RecorderTapException].
- *
- * @param stream opened with [Timebase.RECORDING], and used for this recording alone. The caller finishes and closes
- *   it after the tap.
- * @param encoderSurface from a prepared `MediaRecorder` or a configured `MediaCodec`. The caller releases it.
- * @param size the video's, and at first the display's.
+ * frame to be read back, though never for the model. If a full encoder holds the tap up, they return after a second,
+ * and take effect as of the time of the call once the encoder is drained or stopped.
  */
-public class RecorderTap(stream: FrameStream, encoderSurface: Surface, size: Size, encoder: Encoder) : AutoCloseable {
+public class RecorderTap internal constructor(
+    stream: FrameStream,
+    encoderSurface: Surface,
+    size: Size,
+    encoder: Encoder,
+    maxVideoFps: Double?,
+    private val patienceMillis: Long,
+) : AutoCloseable {
+    /**
+     * @param stream opened with [Timebase.RECORDING], and used for this recording alone. The caller finishes and closes
+     *   it after the tap.
+     * @param encoderSurface from a prepared `MediaRecorder` or a configured `MediaCodec`. The caller releases it.
+     * @param size the video's, and at first the display's.
+     * @param maxVideoFps the most frames a second that the encoder gets. Without it, that is the display's rate.
+     * @throws RecorderTapException if OpenGL cannot be set up. The encoder's surface is then free to record to.
+     */
+    @JvmOverloads
+    public constructor(
+        stream: FrameStream,
+        encoderSurface: Surface,
+        size: Size,
+        encoder: Encoder,
+        maxVideoFps: Double? = null,
+    ) : this(stream, encoderSurface, size, encoder, maxVideoFps, patienceMillis = 1_000)
+
     /** Whose surface it is, which decides the timestamps that it gets. */
     public enum class Encoder {
         /** Gets the capture's timestamps, since it cuts out its own pauses. */
@@ -42,6 +70,15 @@ public class RecorderTap(stream: FrameStream, encoderSurface: Surface, size: Siz
 
         /** Gets the recording's timestamps: zero at [start], with pauses cut out. */
         MEDIA_CODEC,
+    }
+
+    /** Hears of a tap's faults, which are also logged. See [listen]. */
+    public fun interface Listener {
+        /** No more frames will be scored; they count as dropped. The video goes on. */
+        public fun onScoringStopped(error: RecorderTapException)
+
+        /** A frame may not have reached the encoder. The tap tries every later one, and reports a run of them once. */
+        public fun onFrameLost(error: RecorderTapException) {}
     }
 
     init {
@@ -52,96 +89,112 @@ public class RecorderTap(stream: FrameStream, encoderSurface: Surface, size: Siz
             )
         }
         checkSize(size)
+        if (maxVideoFps != null && maxVideoFps !in 0.001..1000.0) {
+            throw InvalidArgumentException("maxVideoFps cannot be $maxVideoFps; give 0.001 to 1,000, or null")
+        }
     }
 
     private val thread = HandlerThread("framescore-tap").apply { start() }
     private val handler = Handler(thread.looper)
     private val submitter = Executors.newSingleThreadExecutor { Thread(it, "framescore-submit") }
-    private val tee = GlTee(size)
-    private val loop = TapLoop(tee, stream, encoder, submitter, System::nanoTime) { delayNanos, work ->
-        handler.postDelayed({ guarded(work) }, NANOSECONDS.toMillis(delayNanos + 999_999))
-    }
-    private var closed = false
+    private val listeners = CopyOnWriteArrayList<Pair<Executor, Listener>>()
+    private val closed = AtomicBoolean()
+    private val released = CountDownLatch(1)
 
-    @Volatile
-    private var failure: RuntimeException? = null
+    private val scheduler = object : Scheduler {
+        override val now get() = System.nanoTime()
+
+        override fun after(delayNanos: Long, work: () -> Unit) {
+            handler.postDelayed(work, NANOSECONDS.toMillis(delayNanos + 999_999))
+        }
+    }
+    private val tee = GlTee(size)
+    private val feed = StreamFeed(tee, stream, submitter, scheduler, patienceMillis) { cause ->
+        report("scoring stopped, and the video goes on", cause, Listener::onScoringStopped)
+    }
+    private val loop = TapLoop(tee, size, VideoClock(encoder, maxVideoFps), feed, scheduler) { cause ->
+        report("a frame may be missing from the video", cause, Listener::onFrameLost)
+    }
 
     /** For the virtual display. It stays the same through [resize]. */
-    public val surface: Surface
+    public val surface: Surface = try {
+        CompletableFuture.runAsync({ tee.open(encoderSurface, handler, loop::onFrame) }, handler::post).join()
+        tee.surface
+    } catch (failed: CompletionException) {
+        close()
+        val cause = failed.cause
+        throw RecorderTapException("the tap cannot start: ${cause?.message}; record straight to the encoder", cause)
+    }
 
-    init {
-        try {
-            call { tee.open(encoderSurface, handler) { guarded(loop::onFrame) } }
-        } catch (failed: RecorderTapException) {
-            release()
-            throw failed
-        }
-        surface = tee.surface
+    /** Tells [listener] of faults from now on, on [executor], until the result is closed. */
+    public fun listen(executor: Executor, listener: Listener): Subscription {
+        val entry = executor to listener
+        listeners += entry
+        return Subscription { listeners -= entry }
     }
 
     /** Starts the recording's timeline, with the picture now on the display. Start the encoder first. */
-    public fun start(): Unit = call(loop::start)
+    public fun start(): Unit = command(loop::start)
 
     /** Stops feeding the encoder and the stream. Call it just before `MediaRecorder.pause`. */
-    public fun pause(): Unit = call(loop::pause)
+    public fun pause(): Unit = command(loop::pause)
 
     /** Goes on, with the picture now on the display. Call it just after `MediaRecorder.resume`. */
-    public fun resume(): Unit = call(loop::resume)
+    public fun resume(): Unit = command(loop::resume)
 
-    /** Follows `VirtualDisplay.resize`. The video keeps its size, with bars where the shapes differ. */
+    /** Call it just before `VirtualDisplay.resize`. The video keeps its size, with bars where the shapes differ. */
     public fun resize(size: Size) {
         checkSize(size)
-        call { tee.resize(size) }
+        command { loop.resize(size) }
     }
 
-    /** Ends the recording's timeline and frees the tap. Stop the encoder afterwards. Closing again does nothing. */
-    @Synchronized
+    /**
+     * Ends the recording's timeline and frees the tap. It never throws. Stop the encoder afterwards. Closing again does
+     * nothing.
+     */
     override fun close() {
-        if (closed) return
-        try {
-            call(loop::stop)
-        } finally {
-            release()
-        }
-    }
-
-    @Synchronized
-    private fun call(work: () -> Unit) {
-        if (closed) throw RecorderTapException("this tap is closed; make a new one for another recording")
-        await { guarded(work) }
-        failure?.let {
-            throw RecorderTapException("the tap stopped: ${it.message}; record straight to the encoder instead", it)
-        }
-    }
-
-    private fun guarded(work: () -> Unit) {
-        if (failure != null) return
-        try {
-            work()
-        } catch (cause: RuntimeException) {
-            Log.e("framescore", "the recorder tap stopped", cause)
-            failure = cause
-        }
-    }
-
-    private fun release() {
-        closed = true
-        try {
-            await {
-                loop.abandon()
-                tee.release()
+        if (closed.compareAndSet(false, true)) {
+            post(released) { at ->
+                loop.stop(at)
+                runCatching(tee::release).onFailure { Log.w(TAG, "releasing the recorder tap failed", it) }
+                submitter.shutdown()
+                thread.quit()
             }
-        } finally {
-            submitter.shutdown()
-            thread.quit()
+        }
+        await(released)
+    }
+
+    private fun command(work: (at: Long) -> Unit) {
+        if (closed.get()) throw RecorderTapException("this tap is closed; make a new one for another recording")
+        await(CountDownLatch(1).also { post(it, work) })
+    }
+
+    private fun post(done: CountDownLatch, work: (at: Long) -> Unit) {
+        val at = scheduler.now
+        handler.post {
+            work(at)
+            done.countDown()
         }
     }
 
-    private fun await(work: () -> Unit) {
+    /** The wait has a limit because the caller may be the very thread that should be draining the encoder. */
+    private fun await(done: CountDownLatch) {
+        if (Thread.currentThread() === thread) return
+        // An interrupt from before, such as a cancelled task's, must not cost the recording its last frame.
+        var interrupted = Thread.interrupted()
         try {
-            FutureTask(work).also(handler::post).getUninterruptibly()
-        } catch (failed: ExecutionException) {
-            throw RecorderTapException("the tap failed: ${failed.cause}", failed.cause)
+            if (!done.await(patienceMillis, MILLISECONDS)) Log.w(TAG, "the recorder tap is held up; drain the encoder")
+        } catch (_: InterruptedException) {
+            interrupted = true
+        }
+        if (interrupted) Thread.currentThread().interrupt()
+    }
+
+    private fun report(what: String, cause: Throwable, tell: Listener.(RecorderTapException) -> Unit) {
+        val error = RecorderTapException("$what: ${cause.message}", cause)
+        Log.e(TAG, what, cause)
+        for ((executor, listener) in listeners) {
+            runCatching { executor.execute { listener.tell(error) } }.onFailure { Log.w(TAG, "a listener failed", it) }
         }
     }
 
@@ -150,3 +203,5 @@ public class RecorderTap(stream: FrameStream, encoderSurface: Surface, size: Siz
         throw InvalidArgumentException("a tap cannot have $size; give sides from 1 to 16,384")
     }
 }
+
+private const val TAG = "framescore"

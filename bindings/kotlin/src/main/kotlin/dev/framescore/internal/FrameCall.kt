@@ -3,8 +3,11 @@ package dev.framescore.internal
 import dev.framescore.ColorSpace
 import dev.framescore.Crop
 import dev.framescore.Frame
+import dev.framescore.InvalidFrameException
+import dev.framescore.PixelFormat
 import dev.framescore.Plane
 import dev.framescore.Region
+import dev.framescore.Size
 import dev.framescore.internal.ffi.NativeScore
 import dev.framescore.internal.ffi.NativeScorer
 import dev.framescore.internal.ffi.NativeStream
@@ -62,6 +65,44 @@ internal fun NativeScorer.score(frame: Frame, staging: Staging): NativeScore = f
             cut.x, cut.y, cut.width, cut.height, part.x, part.y, part.width, part.height,
             rotationDegrees, isMirrored, time,
         )
+    }
+}
+
+internal fun NativeScorer.see(frame: Frame, staging: Staging): Unit = frame.lending(staging) { memory ->
+    when (memory) {
+        is BufferPixels -> seeBuffer(
+            memory.buffer, memory.rowStride,
+            memory.format.code, width, height, colorSpace.matrix.code, isFullRange, colorSpace.transfer.code,
+            cut.x, cut.y, cut.width, cut.height, part.x, part.y, part.width, part.height,
+            rotationDegrees, isMirrored, time,
+        )
+
+        is PlanarPixels -> seePlanes(
+            memory.planes.size,
+            memory[0].buffer, memory[0].rowStride, memory[0].pixelStride,
+            memory[1].buffer, memory[1].rowStride, memory[1].pixelStride,
+            memory[2].buffer, memory[2].rowStride, memory[2].pixelStride,
+            memory.format.code, width, height, colorSpace.matrix.code, isFullRange, colorSpace.transfer.code,
+            cut.x, cut.y, cut.width, cut.height, part.x, part.y, part.width, part.height,
+            rotationDegrees, isMirrored, time,
+        )
+    }
+}
+
+internal fun NativeStream.offer(reduced: Frame, size: Size) = with(reduced) {
+    val rgba = (pixels as? BufferPixels)?.takeIf {
+        it.format == PixelFormat.RGBA && !it.needsCopy && (it.rowStride == 0 || it.rowStride == 4 * width)
+    }
+    val isPlain = crop == null && region == null && rotationDegrees == 0 && !isMirrored
+    if (rgba == null || !isPlain || timestampNanos == null) {
+        throw InvalidFrameException(
+            "this reduced frame cannot be offered; give tight RGBA in one direct buffer, a timestamp and no geometry",
+        )
+    }
+    try {
+        offerPicture(rgba.buffer, width, height, timestampNanos, size.width, size.height)
+    } finally {
+        Reachability.fence(reduced)
     }
 }
 

@@ -9,6 +9,7 @@ import dev.framescore.Thumbnail
 import dev.framescore.internal.ffi.Disposable
 import dev.framescore.internal.ffi.InternalException
 import dev.framescore.internal.ffi.NativeException
+import dev.framescore.toPublic
 
 /** Runs a native call, with its errors and panics as public exceptions. */
 internal inline fun <T> translating(call: () -> T): T = try {

@@ -4,7 +4,7 @@ import com.sun.jna.Native
 import dev.framescore.internal.ffi.ForeignBytes
 
 /**
- * The length and address of a borrowed buffer; build.gradle makes the generated code take these from [next].
+ * The length and address of a borrowed buffer; bindings.gradle makes the generated code take these from [next].
  *
  * JNA builds and writes a structure by reflection. Between two frames the model pushes all that code out of the cache,
  * which makes it slow on every call. So each thread reuses a few, which write themselves.

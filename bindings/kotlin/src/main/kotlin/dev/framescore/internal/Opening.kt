@@ -5,6 +5,7 @@ import dev.framescore.ModelException
 import dev.framescore.Options
 import dev.framescore.RuntimeUnavailableException
 import dev.framescore.internal.ffi.NativeOptions
+import dev.framescore.toNative
 import java.io.File
 import java.io.IOException
 import java.nio.ByteBuffer

@@ -5,10 +5,12 @@ import dev.framescore.ClosedException
 import dev.framescore.Frame
 import dev.framescore.FrameScorer
 import dev.framescore.Moment
+import dev.framescore.MotionEvent
 import dev.framescore.Options
 import dev.framescore.Score
 import dev.framescore.internal.ffi.NativeScorer
 import dev.framescore.internal.ffi.scorerValues
+import dev.framescore.toPublic
 import java.util.concurrent.atomic.AtomicReference
 import kotlin.concurrent.withLock
 
@@ -20,6 +22,7 @@ internal class RealFrameScorer(override val options: Options) : FrameScorer {
     private val staging = Staging()
     private val dense = Values(info.valueCount)
     private val momentsAtClose = AtomicReference(emptyList<Moment>())
+    private val motionAtClose = AtomicReference(emptyList<MotionEvent>())
 
     override val provider get() = handle.read({ it.provider }) { provider().toPublic() }
     override val stats get() = handle.read({ it.stats }) { stats().toPublic() }
@@ -40,6 +43,11 @@ internal class RealFrameScorer(override val options: Options) : FrameScorer {
     override fun takeMoments() =
         handle.read({ momentsAtClose.getAndSet(emptyList()) }) { takeMoments().map { it.toPublic() } }
 
+    override fun takeMotion() =
+        handle.read({ motionAtClose.getAndSet(emptyList()) }) { takeMotion().map { it.toPublic() } }
+
+    override fun see(frame: Frame) = staging.lock.withLock { handle.demand { see(frame, staging) } }
+
     override fun endAt(timestampNanos: Long) = handle.tell { endAt(timestampNanos) }
 
     override fun restart() = handle.tell { restart() }
@@ -56,6 +64,7 @@ internal class RealFrameScorer(override val options: Options) : FrameScorer {
         staging.close()
         dense.close()
         momentsAtClose.set(takeMoments().map { it.toPublic() })
+        motionAtClose.set(takeMotion().map { it.toPublic() })
         Remains(provider().toPublic(), stats().toPublic(), summary().toPublic()) { thumbnail(it)?.toPublic() }
     }
 }

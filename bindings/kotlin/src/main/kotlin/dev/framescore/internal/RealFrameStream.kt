@@ -1,21 +1,16 @@
 package dev.framescore.internal
 
 import dev.framescore.BestFrame
-import dev.framescore.ClosedException
 import dev.framescore.DeviceState
-import dev.framescore.Failure
 import dev.framescore.Frame
 import dev.framescore.FrameStream
 import dev.framescore.Options
 import dev.framescore.Score
-import dev.framescore.Stats
+import dev.framescore.Size
 import dev.framescore.Submitted
-import dev.framescore.internal.ffi.NativeEvent
-import dev.framescore.internal.ffi.NativeReader
 import dev.framescore.internal.ffi.NativeStream
 import dev.framescore.internal.ffi.streamValues
-import java.util.concurrent.atomic.AtomicLong
-import kotlin.concurrent.thread
+import dev.framescore.toPublic
 
 internal class RealFrameStream(override val options: Options) : FrameStream {
     private val handle = Handle(openNative(options) { native, model -> NativeStream(native, model) })
@@ -23,40 +18,23 @@ internal class RealFrameStream(override val options: Options) : FrameStream {
 
     private val staging = Staging()
     private val dense = Values(info.valueCount)
-    private val topics = Topics(options)
-
-    /** Frames that met another in the staging buffer, and so never reached the core's counts. */
-    private val overlaps = AtomicLong()
+    private val events = Events(handle.demand { reader() })
 
     @Volatile
     private var latestAtClose: Score? = null
 
-    init {
-        startReader(handle.demand { reader() }, topics, info.shape)
-    }
-
-    override val scores = topics.scores.flow
-    override val moments = topics.moments.flow
-    override val failures = topics.failures.flow
+    override val scores = events.scores(info.shape, keep = options.resultCapacity)
+    override val moments = events.moments
+    override val failures = events.failures
+    override val motion = events.motion
     override val latest get() = handle.read({ latestAtClose }) { latest()?.toPublic(info.shape) }
     override val provider get() = handle.read({ it.provider }) { provider().toPublic() }
-
-    override val stats: Stats
-        get() = with(handle.read({ it.stats }) { stats().toPublic() }) {
-            val overlaps = overlaps.get()
-            copy(
-                submitted = submitted + overlaps,
-                dropped = dropped + overlaps,
-                drops = drops.copy(overlap = drops.overlap + overlaps),
-                overwritten = overwritten + topics.scores.overwritten,
-            )
-        }
+    override val stats get() = handle.read({ it.stats }) { stats().toPublic() }
 
     override fun submit(frame: Frame): Submitted {
         if (!frame.pixels.needsCopy) return cross(frame)
         if (!staging.lock.tryLock()) {
-            if (staging.isClosed) throw ClosedException()
-            overlaps.incrementAndGet()
+            handle.demand { countOverlap() }
             return Submitted.DROPPED_OVERLAP
         }
         try {
@@ -73,6 +51,13 @@ internal class RealFrameStream(override val options: Options) : FrameStream {
         -4L -> Submitted.DROPPED_PAUSED
         else -> Submitted.ACCEPTED
     }
+
+    override fun offer(timestampNanos: Long, size: Size) =
+        handle.demand { offer(timestampNanos, size.width, size.height) }
+
+    override fun offer(reduced: Frame, size: Size) = handle.demand { offer(reduced, size) }
+
+    override fun demand() = handle.read({ null }) { demand().takeIf { it >= 0 } }
 
     override fun readValues(score: Score, values: FloatArray) =
         dense.read(values) { buffer -> handle.read({ false }) { streamValues(this, score.sequence, buffer) } }
@@ -108,26 +93,5 @@ internal class RealFrameStream(override val options: Options) : FrameStream {
         dense.close()
         latestAtClose = latest()?.toPublic(info.shape)
         Remains(provider().toPublic(), stats().toPublic(), summary().toPublic()) { thumbnail(it)?.toPublic() }
-    }
-}
-
-/** Outside the class, so that the thread cannot hold the stream: a forgotten one is collected, which ends the thread. */
-private fun startReader(reader: NativeReader, topics: Topics, shape: List<Int>) {
-    thread(name = "framescore-reader", isDaemon = true) {
-        try {
-            while (true) {
-                when (val event = translating { reader.nextEvent() } ?: break) {
-                    is NativeEvent.Scored -> topics.scores.publish(event.score.toPublic(shape))
-
-                    is NativeEvent.Happened -> topics.moments.publish(event.moment.toPublic())
-
-                    is NativeEvent.Failed ->
-                        topics.failures.publish(Failure(event.sequence, event.timestamp, event.fault.toPublic()))
-                }
-            }
-        } finally {
-            reader.destroy()
-            topics.end()
-        }
     }
 }

@@ -4,7 +4,7 @@ import com.sun.jna.Memory
 import com.sun.jna.Structure
 
 /**
- * The base of the generated `RustBuffer`, which crosses by value; build.gradle puts it there.
+ * The base of the generated `RustBuffer`, which crosses by value; bindings.gradle puts it there.
  *
  * JNA gives every structure native memory of its own, which only a full garbage collection is sure to free. At one
  * or more for each frame, resident memory would climb for as long as the Java heap stays quiet. But a by-value

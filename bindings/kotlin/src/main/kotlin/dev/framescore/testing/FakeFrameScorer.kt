@@ -6,6 +6,7 @@ import dev.framescore.Frame
 import dev.framescore.FrameScorer
 import dev.framescore.ModelInfo
 import dev.framescore.Moment
+import dev.framescore.MotionEvent
 import dev.framescore.Options
 import dev.framescore.Provider
 import dev.framescore.Score
@@ -23,6 +24,7 @@ public class FakeFrameScorer @JvmOverloads constructor(
     private val verdict: (Frame) -> Score,
 ) : FrameScorer {
     private val moments = mutableListOf<Moment>()
+    private val motion = mutableListOf<MotionEvent>()
     private var sequence = 0L
 
     override var info: ModelInfo = ModelInfo()
@@ -53,6 +55,12 @@ public class FakeFrameScorer @JvmOverloads constructor(
         moments += moment
     }
 
+    /** Adds to what [takeMotion] returns. */
+    @Synchronized
+    public fun emit(event: MotionEvent) {
+        motion += event
+    }
+
     @Synchronized
     override fun score(frame: Frame): Score {
         if (isClosed) throw ClosedException()
@@ -67,6 +75,9 @@ public class FakeFrameScorer @JvmOverloads constructor(
 
     @Synchronized
     override fun takeMoments(): List<Moment> = moments.toList().also { moments.clear() }
+
+    @Synchronized
+    override fun takeMotion(): List<MotionEvent> = motion.toList().also { motion.clear() }
 
     override fun endAt(timestampNanos: Long) {}
 

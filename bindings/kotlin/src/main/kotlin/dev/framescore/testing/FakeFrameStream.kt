@@ -10,14 +10,15 @@ import dev.framescore.FrameScoreException
 import dev.framescore.FrameStream
 import dev.framescore.ModelInfo
 import dev.framescore.Moment
+import dev.framescore.MotionEvent
 import dev.framescore.Options
 import dev.framescore.Provider
 import dev.framescore.Score
+import dev.framescore.Size
 import dev.framescore.Stats
 import dev.framescore.Submitted
 import dev.framescore.Summary
 import dev.framescore.Thumbnail
-import dev.framescore.internal.Topics
 import kotlinx.coroutines.flow.Flow
 
 /**
@@ -31,11 +32,18 @@ public class FakeFrameStream @JvmOverloads constructor(
     override val options: Options = Options(),
     private val verdict: (Frame) -> Score,
 ) : FrameStream {
-    private val topics = Topics(options)
+    private val sentScores = Broadcast<Score>(options.resultCapacity ?: KEPT)
+    private val sentMoments = Broadcast<Moment>(KEPT)
+    private val sentFailures = Broadcast<Failure>(KEPT)
+    private val sentMotion = Broadcast<MotionEvent>(KEPT)
 
-    override val scores: Flow<Score> = topics.scores.flow
-    override val moments: Flow<Moment> = topics.moments.flow
-    override val failures: Flow<Failure> = topics.failures.flow
+    /** A frame that was offered before a pause may still be submitted during it. */
+    private var offeredUntil = -1L
+
+    override val scores: Flow<Score> = sentScores.flow
+    override val moments: Flow<Moment> = sentMoments.flow
+    override val failures: Flow<Failure> = sentFailures.flow
+    override val motion: Flow<MotionEvent> = sentMotion.flow
     override var info: ModelInfo = ModelInfo()
     override var provider: Provider = Provider()
 
@@ -70,7 +78,13 @@ public class FakeFrameStream @JvmOverloads constructor(
     /** Sends [moment] to [moments]. */
     public fun emit(moment: Moment) {
         if (isClosed) throw ClosedException()
-        topics.moments.publish(moment)
+        sentMoments.send(moment)
+    }
+
+    /** Sends [event] to [motion]. */
+    public fun emit(event: MotionEvent) {
+        if (isClosed) throw ClosedException()
+        sentMotion.send(event)
     }
 
     @Synchronized
@@ -78,7 +92,7 @@ public class FakeFrameStream @JvmOverloads constructor(
         if (isClosed) throw ClosedException()
         val sequence = stats.submitted
         val timestamp = frame.timestampNanos ?: 0
-        if (stats.backOff.isPaused) {
+        if (stats.backOff.isPaused && timestamp > offeredUntil) {
             count { copy(dropped = dropped + 1, drops = drops.copy(paused = drops.paused + 1)) }
             return Submitted.DROPPED_PAUSED
         }
@@ -86,12 +100,17 @@ public class FakeFrameStream @JvmOverloads constructor(
             val score = verdict(frame).copy(sequence = sequence, timestampNanos = timestamp)
             latest = score
             count { copy(scored = scored + 1) }
-            topics.scores.publish(score)
+            sentScores.send(score)
         } catch (error: FrameScoreException) {
             count { copy(failed = failed + 1) }
-            topics.failures.publish(Failure(sequence, timestamp, error))
+            sentFailures.send(Failure(sequence, timestamp, error))
         }
         return Submitted.ACCEPTED
+    }
+
+    @Synchronized
+    override fun offer(timestampNanos: Long, size: Size) {
+        if (!stats.backOff.isPaused) offeredUntil = timestampNanos
     }
 
     override fun readValues(score: Score, values: FloatArray): Boolean {
@@ -122,8 +141,9 @@ public class FakeFrameStream @JvmOverloads constructor(
 
     @Synchronized
     override fun close() {
+        if (isClosed) return
         isClosed = true
-        topics.end()
+        listOf(sentScores, sentMoments, sentFailures, sentMotion).forEach { it.end() }
     }
 
     private fun count(outcome: Stats.() -> Stats) {
@@ -135,3 +155,5 @@ public class FakeFrameStream @JvmOverloads constructor(
         stats = stats.copy(backOff = stats.backOff.change())
     }
 }
+
+private const val KEPT = 64

@@ -27,7 +27,7 @@ class FakeImage(
 
     override fun getPlanes() = whileOpen(planes).map { plane ->
         object : Plane() {
-            override fun getBuffer() = plane.buffer
+            override fun getBuffer() = whileOpen(plane.buffer)
 
             override fun getRowStride() = plane.rowStride
 

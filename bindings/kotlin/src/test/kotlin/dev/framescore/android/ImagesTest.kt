@@ -75,6 +75,18 @@ class ImagesTest {
     }
 
     @Test
+    fun `an odd-sized image is scored whole, or without its last row and column if its chroma is rounded down`() {
+        val luma = Plane(ByteArray(5 * 3) { if (it % 5 == 4 || it >= 10) 0 else 90 }.direct(), 5, 1)
+        fun brightness(chromaWidth: Int, chromaHeight: Int): Float {
+            val chroma = Plane(ByteArray(chromaWidth * chromaHeight) { -128 }.direct(), chromaWidth, 1)
+            val image = FakeImage(ImageFormat.YUV_420_888, 5, 3, listOf(luma, chroma, chroma))
+            return FrameScorer.open(channelMeans).use { it.score(image.asFrame()).values[0] }
+        }
+        assertEquals(90f, brightness(2, 1), 0.5f)
+        assertEquals(90f * 8 / 15, brightness(3, 2), 3f)
+    }
+
+    @Test
     fun `an image closed before it is scored is refused rather than read`() {
         val frame = Vector.named("Rgba").image(RGBA_8888).use { it.asFrame() }
         FrameScorer.open(channelMeans).use { scorer ->

@@ -2,46 +2,291 @@ package dev.framescore.android
 
 import android.graphics.SurfaceTexture
 import android.view.Surface
+import dev.framescore.Frame
+import dev.framescore.FrameScorer
+import dev.framescore.FrameStream
 import dev.framescore.InvalidArgumentException
+import dev.framescore.MILLI
+import dev.framescore.MotionOptions
 import dev.framescore.Options
 import dev.framescore.RecorderTapException
 import dev.framescore.Score
 import dev.framescore.Size
+import dev.framescore.Submitted
 import dev.framescore.Timebase
+import dev.framescore.android.mesa.FakeDisplay
+import dev.framescore.android.mesa.FakeEncoder
+import dev.framescore.android.mesa.Mesa
+import dev.framescore.android.mesa.Picture
+import dev.framescore.blocking
+import dev.framescore.internal.BufferPixels
 import dev.framescore.testing.FakeFrameStream
 import dev.framescore.waitUntil
+import kotlinx.coroutines.flow.toList
+import org.junit.Assume.assumeTrue
 import org.junit.runner.RunWith
 import org.robolectric.RobolectricTestRunner
+import org.robolectric.shadows.ShadowSystemClock
+import java.time.Duration
+import java.util.concurrent.CopyOnWriteArrayList
+import java.util.concurrent.CountDownLatch
+import kotlin.random.Random
+import kotlin.test.BeforeTest
 import kotlin.test.Test
 import kotlin.test.assertContains
+import kotlin.test.assertEquals
 import kotlin.test.assertFailsWith
 import kotlin.test.assertFalse
 import kotlin.test.assertTrue
 
-/** Robolectric's OpenGL accepts every call and draws nothing. `TapLoopTest` has the pacing. */
+/** The whole tap, with its threads, on Mesa's OpenGL ES. `TapLoopTest` has what needs a virtual clock. */
 @RunWith(RobolectricTestRunner::class)
 class RecorderTapTest {
-    private val recording = FakeFrameStream(Options(timebase = Timebase.RECORDING)) { Score(1f) }
+    private class Session(stream: FrameStream, size: Size = SMALL, patienceMillis: Long = 120_000) {
+        val encoder = FakeEncoder(size)
+        val tap =
+            RecorderTap(stream, Surface(SurfaceTexture(0)), size, RecorderTap.Encoder.MEDIA_CODEC, null, patienceMillis)
+        val display = FakeDisplay.current
+        val stops = CopyOnWriteArrayList<RecorderTapException>()
+        val losses = CopyOnWriteArrayList<RecorderTapException>()
+        val video get() = encoder.frames.map { it.first }
 
-    private fun open(stream: FakeFrameStream, size: Size = Size(64, 64)) =
-        RecorderTap(stream, Surface(SurfaceTexture(0)), size, RecorderTap.Encoder.MEDIA_CODEC)
+        init {
+            val listener = object : RecorderTap.Listener {
+                override fun onScoringStopped(error: RecorderTapException) = stops.plusAssign(error)
+
+                override fun onFrameLost(error: RecorderTapException) = losses.plusAssign(error)
+            }
+            tap.listen(Runnable::run, listener)
+        }
+
+        fun show(picture: Picture) {
+            display.show(picture)
+            runUntil("it is latched") { display.isDrained }
+        }
+    }
+
+    /** Keeps a copy of all that it is given. */
+    private class Keeper(motion: MotionOptions? = null) :
+        FrameStream by FakeFrameStream(RECORDING.copy(motion = motion), { Score(1f) }) {
+        val whole = CopyOnWriteArrayList<Picture>()
+        val small = CopyOnWriteArrayList<Picture>()
+
+        override fun submit(frame: Frame) = Submitted.ACCEPTED.also { whole += copy(frame) }
+
+        override fun offer(reduced: Frame, size: Size) = small.plusAssign(copy(reduced))
+
+        private fun copy(frame: Frame) = with((frame.pixels as BufferPixels).buffer.duplicate()) {
+            Picture(Size(frame.width, frame.height), ByteArray(remaining()).also { get(it) })
+        }
+    }
+
+    @BeforeTest
+    fun prepare() {
+        assumeTrue("Mesa is set up only on Linux", Mesa.isAvailable)
+        Mesa.reset()
+    }
 
     @Test
-    fun `a stream on the wrong timeline and an empty size are refused`() {
-        val error = assertFailsWith<InvalidArgumentException> { open(FakeFrameStream { Score(1f) }) }
+    fun `the video is exact and upright, and the scores are those of the same frames given directly`() {
+        val pictures = List(4) { noise(it, Size(160, 240)) }
+        val stream = FrameStream.open(RECORDING)
+        val session = Session(stream, pictures[0].size).apply {
+            tap.start()
+            pictures.forEachIndexed { index, picture ->
+                show(picture)
+                runUntil("it is scored") { stream.stats.scored > index }
+            }
+            tap.close()
+        }
+        stream.use { it.finish() }
+
+        assertEquals(pictures + pictures.last(), session.video)
+        val scores = blocking { stream.scores.toList() }
+        val direct = FrameScorer.open().use { scorer -> pictures.map { scorer.score(it.frame) } }
+        assertEquals(direct.map { it.quality to it.defects }, scores.map { it.quality to it.defects })
+        assertEquals(session.encoder.frames.take(4).map { it.second }, scores.map { it.timestampNanos })
+        assertEquals(emptyList(), session.stops + session.losses)
+    }
+
+    @Test
+    fun `a pause is left out of the video and the stream, and a closed tap refuses calls and leaves no thread`() {
+        val stream = Keeper()
+        val pictures = List(3) { noise(it) }
+        with(Session(stream)) {
+            tap.start()
+            show(pictures[0])
+            tap.pause()
+            assertTrue(stream.stats.backOff.isPaused)
+            pictures.drop(1).forEach(::show)
+            tap.resume()
+            assertFalse(stream.stats.backOff.isPaused)
+            repeat(2) { tap.close() }
+            assertEquals(pictures.slice(listOf(0, 2, 2)), video)
+            assertEquals(pictures.slice(listOf(0, 2)), stream.whole)
+            assertFailsWith<RecorderTapException> { tap.resize(SMALL) }
+        }
+        awaitNoThreads()
+    }
+
+    @Test
+    fun `after a rotation the video gets bars and the stream does not, and a queued frame keeps its size`() {
+        val stream = Keeper()
+        val (upright, turned) = noise(0, Size(16, 32)) to noise(1, Size(16, 8))
+        with(Session(stream, upright.size)) {
+            tap.start()
+            val beforeResize = System.nanoTime()
+            tap.resize(turned.size)
+            assertEquals(turned.size, display.bufferSize)
+            display.show(upright, beforeResize)
+            runUntil("it is read") { stream.whole.size == 1 }
+            show(turned)
+            tap.close()
+
+            val bar = ByteArray(4 * 16 * 12) { if (it % 4 == 3) -1 else 0 }
+            assertEquals(listOf(upright, Picture(upright.size, bar + turned.rgba + bar)), video.take(2))
+            assertEquals(listOf(upright, turned), stream.whole)
+        }
+    }
+
+    @Test
+    fun `for motion every frame is offered as the mean of its blocks of pixels`() {
+        val stream = Keeper(MotionOptions())
+        val pictures = List(3) { noise(it, Size(3200, 32)) }
+        with(Session(stream, pictures[0].size)) {
+            tap.start()
+            pictures.forEach { display.show(it) }
+            tap.close()
+        }
+        assertEquals(List(3) { Size(400, 4) }, stream.small.map { it.size })
+        for ((picture, small) in pictures.zip(stream.small)) {
+            for ((x, y) in listOf(0 to 0, 399 to 3, 123 to 1)) {
+                val mean = List(64) { picture[8 * x + it % 8, 8 * y + it / 8][1] }.average()
+                assertEquals(mean, small[x, y][1].toDouble(), 1.5)
+            }
+        }
+        assertEquals(pictures.last(), stream.whole.last())
+    }
+
+    @Test
+    fun `whichever call to OpenGL fails, the tap either refuses to start or records on and says what it lost`() {
+        val pictures = List(2) { noise(it) }
+        val complete = pictures + pictures.last()
+        fun record(stream: Keeper) = Session(stream).apply {
+            tap.start()
+            pictures.forEach(::show)
+            tap.close()
+        }
+        val unharmed = Keeper(MotionOptions())
+        assertEquals(complete, record(unharmed).video)
+        val everyCall = Mesa.calls.groupingBy { it }.eachCount().flatMap { (name, count) -> List(count) { name to it } }
+
+        val outcomes = everyCall.map { failed ->
+            Mesa.reset()
+            Mesa.fails = { name, before -> name to before == failed }
+            val stream = Keeper(MotionOptions())
+            val session = try {
+                record(stream)
+            } catch (refusal: RecorderTapException) {
+                assertContains(refusal.message!!, "cannot start", message = "$failed")
+                return@map "refused"
+            }
+            assertEquals(emptyList(), stream.whole - pictures.toSet(), "$failed")
+            assertEquals(unharmed.small.take(stream.small.size), stream.small, "$failed")
+            assertTrue(session.stops.size == 1 || stream.whole.last() == pictures.last(), "$failed went unreported")
+            if (failed.first in listOf("eglSwapBuffers", "eglPresentationTimeANDROID")) {
+                assertEquals(complete.filterIndexed { index, _ -> index != failed.second }, session.video, "$failed")
+                assertEquals(1, session.losses.size, "$failed")
+                return@map "lost a frame"
+            }
+            assertEquals(complete, session.video, "$failed")
+            if (session.stops.isEmpty()) "recovered" else "stopped scoring"
+        }
+        assertEquals(setOf("refused", "lost a frame", "recovered", "stopped scoring"), outcomes.toSet())
+        awaitNoThreads()
+    }
+
+    @Test
+    fun `pause and close return while the encoder is full, and the tap catches up once it is drained`() {
+        val stream = Keeper()
+        val (first, second) = List(2) { noise(it) }
+        with(Session(stream, patienceMillis = 20)) {
+            tap.start()
+            encoder.drained = CountDownLatch(1)
+            show(first)
+            val beforePause = System.nanoTime()
+            tap.pause()
+            val paused = System.nanoTime() - beforePause
+            display.show(second)
+            tap.resume()
+            tap.close()
+            assertTrue(paused >= 20 * MILLI && video.isEmpty())
+            encoder.drained.countDown()
+            awaitNoThreads()
+            assertEquals(listOf(first, second, second), video)
+        }
+    }
+
+    @Test
+    fun `a tap that is closed on a full encoder goes when the encoder stops`() = with(Session(Keeper(), SMALL, 20)) {
+        tap.start()
+        encoder.drained = CountDownLatch(1)
+        show(noise(0))
+        tap.close()
+        encoder.isStopped = true
+        encoder.drained.countDown()
+        awaitNoThreads()
+        assertEquals(1, losses.size)
+        assertContains(Mesa.calls, "eglDestroyContext")
+    }
+
+    @Test
+    fun `a stream that throws and a listener that throws or closes the tap cost no frame`() {
+        fun broken() = FakeFrameStream(RECORDING) { throw OutOfMemoryError("scripted") }
+        val pictures = List(3) { noise(it) }
+        with(Session(broken())) {
+            tap.listen(Runnable::run) { error("a listener's own fault") }
+            tap.start()
+            show(pictures[0])
+            runUntil("it is reported") { stops.isNotEmpty() }
+            pictures.drop(1).forEach(::show)
+            tap.close()
+            assertEquals(pictures + pictures.last(), video)
+            assertContains(stops.single().message!!, "scripted")
+        }
+        with(Session(broken())) {
+            tap.listen(Runnable::run) { tap.close() }
+            tap.start()
+            show(pictures[0])
+            awaitNoThreads()
+            assertEquals(List(2) { pictures[0] }, video)
+        }
+    }
+
+    @Test
+    fun `a stream on the wrong timeline, an empty size and a rate of nothing are refused`() {
+        val error = assertFailsWith<InvalidArgumentException> { Session(FakeFrameStream { Score(1f) }) }
         assertContains(error.message!!, "Timebase.RECORDING")
-        assertFailsWith<InvalidArgumentException> { open(recording, Size(0, 64)) }
+        assertFailsWith<InvalidArgumentException> { Session(Keeper(), Size(0, 64)) }
+        assertFailsWith<InvalidArgumentException> {
+            RecorderTap(Keeper(), Surface(SurfaceTexture(0)), SMALL, RecorderTap.Encoder.MEDIA_CODEC, Double.NaN)
+        }
     }
+}
 
-    @Test
-    fun `a tap pauses and resumes its stream, and once closed refuses calls and leaves no thread behind`() {
-        val tap = open(recording)
-        fun isPausedAfter(call: RecorderTap.() -> Unit) = tap.call().let { recording.stats.backOff.isPaused }
-        assertFalse(isPausedAfter { start() })
-        assertTrue(isPausedAfter { pause() })
-        assertFalse(isPausedAfter { resume() })
-        assertTrue(isPausedAfter { repeat(2) { close() } })
-        assertFailsWith<RecorderTapException> { tap.resize(Size(32, 32)) }
-        waitUntil("its thread has ended") { Thread.getAllStackTraces().keys.none { it.name == "framescore-tap" } }
-    }
+private val SMALL = Size(16, 8)
+private val RECORDING = Options(timebase = Timebase.RECORDING)
+
+private fun noise(seed: Int, size: Size = SMALL) = Random(seed).let { random ->
+    Picture(size, ByteArray(4 * size.width * size.height) { if (it % 4 == 3) -1 else random.nextInt().toByte() })
+}
+
+/** Robolectric's handlers run on a clock that has to be moved. */
+private fun runUntil(what: String, done: () -> Boolean) = waitUntil(what) {
+    ShadowSystemClock.advanceBy(Duration.ofMillis(2))
+    done()
+}
+
+private fun awaitNoThreads() = runUntil("the tap's threads have ended") {
+    Thread.getAllStackTraces().keys.none { it.name == "framescore-tap" || it.name == "framescore-submit" }
 }

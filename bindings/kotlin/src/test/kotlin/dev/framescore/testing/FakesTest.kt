@@ -3,11 +3,17 @@ package dev.framescore.testing
 import dev.framescore.ClosedException
 import dev.framescore.InferenceException
 import dev.framescore.Moment
+import dev.framescore.MotionEvent
+import dev.framescore.Options
 import dev.framescore.Score
 import dev.framescore.Submitted
 import dev.framescore.blocking
 import dev.framescore.grey
+import kotlinx.coroutines.CoroutineStart.UNDISPATCHED
+import kotlinx.coroutines.async
+import kotlinx.coroutines.flow.first
 import kotlinx.coroutines.flow.single
+import kotlinx.coroutines.flow.toList
 import kotlin.test.Test
 import kotlin.test.assertEquals
 import kotlin.test.assertFailsWith
@@ -29,6 +35,20 @@ class FakesTest {
         assertEquals(listOf(3L, 1L, 1L, 1L), stream.stats.run { listOf(submitted, scored, dropped, failed) })
         assertFailsWith<ClosedException> { stream.submit(grey(0)) }
         Unit
+    }
+
+    @Test
+    fun `a fake's flows keep the newest for the next collector, and give every collector what follows`() = blocking {
+        val stream = FakeFrameStream(Options(resultCapacity = 3)) { Score(1f) }
+        repeat(5) { stream.submit(grey(0)) }
+        assertEquals(2, stream.scores.first().sequence)
+        val collectors = List(2) { async(start = UNDISPATCHED) { stream.scores.toList().map { it.sequence } } }
+        stream.submit(grey(0))
+        val freeze = MotionEvent(MotionEvent.Kind.FREEZE, 1, 2).also(stream::emit)
+        stream.close()
+        assertEquals(listOf(listOf(3L, 4L, 5L), listOf(5L)), collectors.map { it.await() })
+        assertEquals(emptyList(), stream.scores.toList())
+        assertEquals(freeze, stream.motion.single())
     }
 
     @Test

@@ -38,7 +38,7 @@ internal class EglWindow {
     }
 
     fun present(timestampNanos: Long) {
-        EGLExt.eglPresentationTimeANDROID(display, window, timestampNanos)
+        expect(EGLExt.eglPresentationTimeANDROID(display, window, timestampNanos), "timing a frame")
         expect(EGL14.eglSwapBuffers(display, window), "sending a frame to the encoder")
     }
 

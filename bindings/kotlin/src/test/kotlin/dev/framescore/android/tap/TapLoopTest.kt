@@ -2,12 +2,11 @@ package dev.framescore.android.tap
 
 import dev.framescore.Frame
 import dev.framescore.FrameStream
+import dev.framescore.Interval
 import dev.framescore.MILLI
-import dev.framescore.Options
 import dev.framescore.SECOND
 import dev.framescore.Score
 import dev.framescore.Size
-import dev.framescore.Submitted
 import dev.framescore.Timebase
 import dev.framescore.android.RecorderTap.Encoder
 import dev.framescore.blocking
@@ -17,6 +16,7 @@ import dev.framescore.testing.FakeFrameStream
 import kotlinx.coroutines.flow.toList
 import java.util.PriorityQueue
 import java.util.concurrent.Executor
+import kotlin.random.Random
 import kotlin.test.Test
 import kotlin.test.assertEquals
 import kotlin.test.assertFalse
@@ -27,16 +27,21 @@ class TapLoopTest {
     private class Rig(
         stream: FrameStream,
         encoder: Encoder = Encoder.MEDIA_CODEC,
+        maxVideoFps: Double? = null,
         submitter: Executor = Executor { it.run() },
-    ) : Tee {
-        var now = BOOT
+    ) : Tee,
+        Tee.Copier,
+        Scheduler {
+        override var now = BOOT
         val encoded = mutableListOf<Pair<Int, Long>>()
+        val faults = mutableListOf<Throwable>()
         var reads = 0
 
         private val timers = PriorityQueue<Pair<Long, () -> Unit>>(compareBy { it.first })
         private var picture = 0
         private var read: Pair<Int, Long>? = null
-        val loop = TapLoop(this, stream, encoder, submitter, { now }) { delay, work -> timers += now + delay to work }
+        private val feed = StreamFeed(this, stream, submitter, this, patienceMillis = 1, faults::add)
+        val loop = TapLoop(this, Size(64, 64), VideoClock(encoder, maxVideoFps), feed, this, faults::add)
 
         val isAsleep get() = timers.isEmpty()
 
@@ -50,68 +55,83 @@ class TapLoopTest {
             now = end
         }
 
-        /** At 100 frames a second. */
-        fun show(frames: Int) = repeat(frames) {
-            pass(10 * MILLI)
+        fun show(frames: Int, apart: () -> Long = { 10 * MILLI }) = repeat(frames) {
+            pass(apart())
             loop.onFrame()
         }
 
+        override fun after(delayNanos: Long, work: () -> Unit) = timers.plusAssign(now + delayNanos to work)
+
+        override val whole: Tee.Copier get() = this
+        override val reduced: Tee.Copier get() = error("motion was not asked for")
+
+        override fun resize(size: Size) {}
+
         override fun latch() = now.also { picture++ }
 
-        override fun drawToEncoder(timestampNanos: Long) {
+        override fun drawToEncoder(pictureSize: Size, timestampNanos: Long) {
             encoded += picture to timestampNanos
         }
 
-        override fun startRead() {
+        override fun start(size: Size) {
             check(read == null) { "the last read-back was overwritten while in use" }
             read = picture to now + 5 * MILLI
             reads++
         }
 
-        override fun isReadDone() = now >= read!!.second
+        override fun isDone() = now >= read!!.second
 
-        override fun mapRead(): Frame {
+        override fun map(): Frame {
             now = maxOf(now, read!!.second)
             return grey(read!!.first, side = read!!.first)
         }
 
-        override fun endRead() {
+        override fun end() {
             read = null
         }
     }
 
+    private val offered = mutableListOf<Long>()
     private val scored = mutableListOf<Pair<Int, Long>>()
-    private val stream = FakeFrameStream(Options(maxFps = 10.0)) { frame ->
+    private var wanted: () -> Long? = { 0 }
+    private val fake = FakeFrameStream { frame ->
         scored += frame.width to frame.timestampNanos!!
         Score(1f)
     }
 
+    private val stream = object : FrameStream by fake {
+        override fun offer(timestampNanos: Long, size: Size) {
+            offered += timestampNanos
+            fake.offer(timestampNanos, size)
+        }
+
+        override fun demand() = wanted()
+    }
+
     @Test
-    fun `every frame is encoded, but only the scoring rate is read back, and the last frame is`() = with(Rig(stream)) {
-        loop.start()
+    fun `every frame is encoded and offered, and one is read back only when the stream says`() = with(Rig(stream)) {
+        val due = ArrayDeque(listOf(BOOT + 503 * MILLI, BOOT + 3 * SECOND))
+        wanted = { due.firstOrNull()?.let { maxOf(0, it - now) }?.also { if (it == 0L) due.removeFirst() } }
+        loop.start(now)
         show(205)
         pass(SECOND)
         assertEquals((1..205).map { it to (it - 1) * 10 * MILLI }, encoded)
-        assertEquals(22, reads)
-        assertEquals(205 to BOOT + 2050 * MILLI, scored.last())
+        assertEquals(encoded.map { it.second }, offered)
+        assertEquals(listOf(encoded[49], encoded.last()), scored)
+        assertEquals(2, reads)
         assertTrue(isAsleep)
     }
 
     @Test
-    fun `back-off lowers the rate of read-backs`() = with(Rig(stream)) {
-        stream.setMaxFps(2.0)
-        loop.start()
-        show(195)
-        assertEquals(4, reads)
-    }
-
-    @Test
-    fun `a submit that does not return delays no frame, and the last is read once it does`() {
+    fun `a submit that does not return delays no frame, even at a pause, and the last is read once it does`() {
         val stuck = mutableListOf<Runnable>()
         with(Rig(stream, submitter = { stuck += it })) {
-            loop.start()
-            show(100)
-            assertEquals((0..99).map { it * 10 * MILLI }, encoded.map { it.second })
+            loop.start(now)
+            show(50)
+            loop.pause(now)
+            loop.resume(now)
+            show(50)
+            assertEquals((1..50) + (50..100), encoded.map { it.first })
             assertEquals(1, reads)
             repeat(2) {
                 stuck[it].run()
@@ -127,79 +147,87 @@ class TapLoopTest {
             show(1)
             pass(SECOND)
             assertEquals(emptyList(), encoded)
-            loop.start()
+            loop.start(now)
             pass(2 * SECOND)
-            loop.pause()
+            loop.pause(now)
             show(100)
-            loop.resume()
+            loop.resume(now)
             pass(3 * SECOND)
-            loop.stop()
+            loop.stop(now)
             assertEquals(listOf(1 to 0L, 101 to 2 * SECOND, 101 to 5 * SECOND), encoded)
-            assertEquals(listOf(1, 101), scored.map { it.first })
+            assertEquals(encoded.take(2), scored)
         }
 
     @Test
     fun `a MediaRecorder gets capture times, since it cuts its own pauses`() =
         with(Rig(stream, Encoder.MEDIA_RECORDER)) {
-            loop.start()
+            loop.start(now)
             show(1)
-            loop.pause()
+            loop.pause(now)
             pass(SECOND)
-            loop.resume()
-            assertEquals(listOf(BOOT + 10 * MILLI, now), encoded.map { it.second })
+            loop.resume(now)
+            assertEquals(BOOT + 10 * MILLI, encoded[0].second)
+            assertEquals(now.toDouble(), encoded[1].second.toDouble(), 1e6)
         }
 
     @Test
-    fun `scores keep the video's times through pauses that wait for a read-back`() {
-        lateinit var rig: Rig
-        val onTimeline = mutableListOf<Pair<Int, Long>>()
-        // The core's rule for Timebase.RECORDING, on the virtual clock.
-        val timed = object : FrameStream by stream {
-            var cut = 0L
-
-            override fun pause() = run { cut -= rig.now }
-
-            override fun resume() = run { cut += rig.now }
-
-            override fun submit(frame: Frame): Submitted {
-                onTimeline += frame.width to frame.timestampNanos!! - cut - (BOOT + 10 * MILLI)
-                return Submitted.ACCEPTED
+    fun `a cap takes even steps from a jittery 120 Hz display, and the last frame still gets in`() {
+        for ((cap, step) in listOf(30.0 to 4, 60.0 to 2, 120.0 to 1)) {
+            with(Rig(stream, maxVideoFps = cap)) {
+                val random = Random(1)
+                var vsync = now
+                loop.start(now)
+                show(242) { (vsync + SECOND / 120).also { vsync = it } + random.nextLong(MILLI / 2) - now }
+                pass(SECOND)
+                assertEquals(((1..242 step step) + 242).distinct(), encoded.map { it.first })
+                assertEquals(encoded.last(), scored.last())
+                assertTrue(isAsleep)
             }
         }
-        rig = Rig(timed)
-        rig.loop.start()
-        repeat(5) {
-            rig.show(13)
-            rig.loop.pause()
-            assertEquals(rig.encoded.last(), onTimeline.last())
-            rig.pass(SECOND)
-            rig.loop.resume()
-        }
-        assertEquals(emptyList(), onTimeline - rig.encoded.toSet())
     }
 
     @Test
-    fun `a real stream scores the last frame at the encoder's time for it`() = blocking {
-        FrameStream.open(mean.copy(maxFps = 0.01, timebase = Timebase.RECORDING)).use { real ->
+    fun `under any mix of frames and pauses the video's times rise, and each score has its picture's time`() {
+        val random = Random(7)
+        with(Rig(stream, maxVideoFps = 30.0)) {
+            loop.start(now)
+            repeat(200) {
+                show(random.nextInt(3)) { random.nextLong(50 * MILLI) }
+                if (random.nextBoolean()) loop.pause(now) else loop.resume(now)
+            }
+            loop.stop(now)
+            assertTrue(encoded.zipWithNext().all { (earlier, later) -> earlier.second < later.second })
+            assertTrue(scored.size > 50)
+            assertEquals(emptyList(), scored - encoded.toSet())
+            assertEquals(emptyList(), faults)
+        }
+    }
+
+    @Test
+    fun `at a low rate a real stream counts the frames not read back, sees no still, and scores the last`() = blocking {
+        FrameStream.open(mean.copy(maxFps = 0.001, timebase = Timebase.RECORDING)).use { real ->
             with(Rig(real)) {
-                loop.start()
-                show(51)
-                loop.stop()
+                loop.start(now)
+                show(255)
+                loop.stop(now)
+                assertEquals(2, reads)
             }
-            real.finish()
+            real.finishAt(2550 * MILLI)
             val last = real.scores.toList().last()
-            assertEquals(0.2f, last.quality!!, 1e-5f)
-            assertEquals(500 * MILLI, last.timestampNanos)
+            assertEquals(1f, last.quality!!, 1e-5f)
+            assertEquals(2540 * MILLI, last.timestampNanos)
+            assertEquals(255L to 253L, real.stats.run { submitted to drops.rateCap })
+            assertFalse(real.summary().intervals.any { it.kind == Interval.Kind.STILL })
         }
     }
 
     @Test
-    fun `the recording goes on after the stream closes`() = with(Rig(stream)) {
-        loop.start()
+    fun `the recording goes on after the stream closes, which is no fault`() = with(Rig(stream)) {
+        loop.start(now)
         stream.close()
         show(50)
         assertEquals(50 to 1, encoded.size to reads)
-        assertFalse(scored.any())
+        assertEquals(emptyList(), scored + faults)
     }
 
     @Test

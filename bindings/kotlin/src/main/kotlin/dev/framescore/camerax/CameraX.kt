@@ -1,0 +1,54 @@
+@file:JvmName("CameraX")
+
+// framescore does not bring CameraX with it. Only this package needs it, and only in an app that calls it.
+
+package dev.framescore.camerax
+
+import android.annotation.SuppressLint
+import androidx.camera.core.ImageAnalysis
+import androidx.camera.core.ImageProxy
+import dev.framescore.ClosedException
+import dev.framescore.Frame
+import dev.framescore.FrameStream
+import dev.framescore.Plane
+import dev.framescore.Region
+import dev.framescore.Size
+import dev.framescore.android.imageFrame
+import dev.framescore.android.whileOpen
+
+/**
+ * This image as an upright frame, with CameraX's crop rectangle, rotation and timestamp, read in place. It may be YUV
+ * or RGBA. Close it after `submit` or `score` returns, and never during the call.
+ */
+@SuppressLint("UnsafeOptInUsageError") // the Image is asked only for its colour space, and may be absent
+public fun ImageProxy.asFrame(): Frame = whileOpen {
+    imageFrame(format, Size(width, height), cropRect, imageInfo.timestamp, image) {
+        planes.map { Plane(it.buffer, it.rowStride, it.pixelStride) }
+    }.withRotation(imageInfo.rotationDegrees)
+}
+
+/**
+ * Submits each of a camera's images to [stream] and closes it. Images that arrive after the stream has closed are
+ * ignored, so the two may be stopped in either order.
+ *
+ * @param stream best opened with `Admission.DROP_NEW`. The caller closes it.
+ * @param isMirrored whether the preview is, as a front camera's is, so that [region] means what the user sees.
+ */
+public class FrameAnalyzer @JvmOverloads constructor(
+    private val stream: FrameStream,
+    private val isMirrored: Boolean = false,
+) : ImageAnalysis.Analyzer {
+    /** Scores only this part of the upright picture, such as a guide box. It may be set from any thread. */
+    @Volatile
+    public var region: Region? = null
+
+    override fun analyze(image: ImageProxy) {
+        try {
+            stream.submit(image.asFrame().withMirror(isMirrored).withRegion(region))
+        } catch (_: ClosedException) {
+            // CameraX may deliver one more image after its analyzer is cleared.
+        } finally {
+            image.close()
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.framescore.android
+
+import android.graphics.ImageFormat
+import android.media.Image
+import android.media.MediaCodec
+import android.media.MediaCrypto
+import android.media.MediaFormat
+import android.view.Surface
+import dev.framescore.Plane
+import dev.framescore.direct
+import org.robolectric.annotation.Implementation
+import org.robolectric.annotation.Implements
+import java.nio.ByteBuffer
+
+/**
+ * A `MediaCodec` with two buffers, for a format whose every sample is one byte: the luma of the top half of a 4×2
+ * picture, over black. It gives nothing until both are full, and fails on a sample of 0.
+ */
+@Suppress("UNUSED_PARAMETER")
+@Implements(MediaCodec::class)
+class FakeDecoder {
+    private class Sample(val luma: Byte, val micros: Long, val flags: Int)
+
+    private val input = ByteBuffer.allocate(1)
+    private val samples = ArrayDeque<Sample>()
+    private var hasAnnounced = false
+
+    @Implementation
+    fun configure(format: MediaFormat, surface: Surface?, crypto: MediaCrypto?, flags: Int) {
+        unreleased++
+    }
+
+    @Implementation
+    fun dequeueInputBuffer(timeout: Long) = if (samples.size < 2) 0 else MediaCodec.INFO_TRY_AGAIN_LATER
+
+    @Implementation
+    fun getInputBuffer(index: Int): ByteBuffer = input.clear()
+
+    @Implementation
+    fun queueInputBuffer(index: Int, offset: Int, size: Int, micros: Long, flags: Int) {
+        samples += Sample(input.get(0), micros, flags)
+    }
+
+    @Implementation
+    fun dequeueOutputBuffer(info: MediaCodec.BufferInfo, timeout: Long): Int {
+        if (!hasAnnounced) return MediaCodec.INFO_OUTPUT_FORMAT_CHANGED.also { hasAnnounced = true }
+        val sample = samples.first()
+        if (sample.flags == 0 && samples.size < 2) return MediaCodec.INFO_TRY_AGAIN_LATER
+        check(sample.flags != 0 || sample.luma.toInt() != 0) { "a damaged sample" }
+        info.set(0, if (sample.flags == 0) 12 else 0, sample.micros, sample.flags)
+        return 0
+    }
+
+    @Implementation
+    fun getOutputFormat() = MediaFormat()
+
+    @Implementation
+    fun getOutputImage(index: Int): Image {
+        val luma = Plane(ByteArray(8) { if (it < 4) samples.first().luma else 0 }.direct(), 4, 1)
+        val chroma = Plane(byteArrayOf(-128, -128).direct(), 2, 1)
+        return FakeImage(ImageFormat.YUV_420_888, 4, 2, listOf(luma, chroma, chroma))
+    }
+
+    @Implementation
+    fun releaseOutputBuffer(index: Int, render: Boolean) {
+        samples.removeFirst()
+    }
+
+    @Implementation
+    fun release() {
+        unreleased--
+    }
+
+    companion object {
+        @Volatile
+        var unreleased = 0
+    }
+}

@@ -1,0 +1,103 @@
+package dev.framescore.android
+
+import android.media.MediaFormat
+import android.net.Uri
+import dev.framescore.Frame
+import dev.framescore.FrameScorer
+import dev.framescore.InferenceException
+import dev.framescore.SECOND
+import dev.framescore.Score
+import dev.framescore.blocking
+import dev.framescore.mean
+import dev.framescore.testing.FakeFrameScorer
+import kotlinx.coroutines.cancel
+import kotlinx.coroutines.launch
+import org.junit.runner.RunWith
+import org.robolectric.RobolectricTestRunner
+import org.robolectric.RuntimeEnvironment
+import java.io.IOException
+import kotlin.test.AfterTest
+import kotlin.test.Test
+import kotlin.test.assertContains
+import kotlin.test.assertEquals
+import kotlin.test.assertFailsWith
+
+/** With test doubles for Android's extractor and decoder, and the real core. */
+@RunWith(RobolectricTestRunner::class)
+class VideosTest {
+    private val context get() = RuntimeEnvironment.getApplication()
+    private val sound = MediaFormat.createAudioFormat("audio/mp4a-latm", 48_000, 1) to listOf(0)
+
+    private fun video(lumas: Iterable<Int>, describe: MediaFormat.() -> Unit = {}) =
+        file(sound, MediaFormat.createVideoFormat("video/avc", 4, 2).apply(describe) to lumas.toList())
+
+    private fun file(vararg tracks: Pair<MediaFormat, List<Int>>) =
+        Uri.parse("content://videos/1").also { FakeExtractor.files[it] = tracks.toList() }
+
+    @AfterTest
+    fun `no decoder is left open`() = assertEquals(0, FakeDecoder.unreleased)
+
+    @Test
+    fun `every frame is scored in its stated range, from time zero, with progress up to the stated end`() = blocking {
+        val uri = video(1..60) {
+            setInteger(MediaFormat.KEY_COLOR_RANGE, MediaFormat.COLOR_RANGE_FULL)
+            setLong(MediaFormat.KEY_DURATION, 2_000_000)
+        }
+        FrameScorer.open(mean).use { scorer ->
+            repeat(2) {
+                val heard = mutableListOf<Pair<Score, Float>>()
+                val summary = scorer.scoreVideo(context, uri) { score, progress -> heard += score to progress }
+                assertEquals(60L to 2 * SECOND, summary.frames to summary.durationNanos)
+                assertEquals(SECOND, heard[30].first.timestampNanos)
+                assertEquals(60 / 2 / 255f, heard.last().first.quality!!, 0.005f)
+                assertEquals(0.5f, heard[29].second, 1e-3f)
+                assertEquals(1f, heard.last().second, 1e-3f)
+            }
+        }
+    }
+
+    @Test
+    fun `a rate picks evenly spaced frames, which come with the track's rotation`() = blocking {
+        val frames = mutableListOf<Frame>()
+        val scorer = FakeFrameScorer { Score(1f).apply { frames += it } }
+        scorer.scoreVideo(context, video(1..30) { setInteger(MediaFormat.KEY_ROTATION, 90) }, maxFps = 15.0)
+        assertEquals((0..28 step 2).toList(), frames.map { Math.round(it.timestampNanos!! * 30 / 1e9).toInt() })
+        assertEquals(setOf(90), frames.map { it.rotationDegrees }.toSet())
+    }
+
+    @Test
+    fun `cancelling and a damaged file both keep what was scored`() = blocking {
+        FrameScorer.open(mean).use { scorer ->
+            launch {
+                scorer.scoreVideo(context, video(1..60)) { score, _ ->
+                    if (score.sequence ==
+                        4L
+                    ) {
+                        cancel()
+                    }
+                }
+            }.join()
+            assertEquals(5, scorer.summary().frames)
+            val error = assertFailsWith<IOException> { scorer.scoreVideo(context, video(listOf(50, 60, 0, 70))) }
+            assertContains(error.message!!, "content://videos/1: a damaged sample")
+            assertEquals(2, scorer.summary().frames)
+        }
+    }
+
+    @Test
+    fun `a frame on which the model fails is passed over`() = blocking {
+        var turn = 0
+        val scorer = FakeFrameScorer { if (turn++ == 1) throw InferenceException("scripted") else Score(1f) }
+        scorer.scoreVideo(context, video(1..3))
+        assertEquals(2L to 1L, scorer.stats.run { scored to failed })
+    }
+
+    @Test
+    fun `a missing file, a sound file and an empty track are refused by name`() = blocking {
+        suspend fun refusal(uri: Uri) =
+            assertFailsWith<IOException> { FakeFrameScorer { Score(1f) }.scoreVideo(context, uri) }.message!!
+        assertContains(refusal(Uri.parse("content://videos/gone")), "videos/gone: no such file")
+        assertContains(refusal(file(sound)), "no video track, only [audio/mp4a-latm]")
+        assertContains(refusal(video(emptyList())), "no frame")
+    }
+}
