@@ -1,49 +1,43 @@
-"""Trains the default model: `python -m framescore_training DATA WORK`."""
+"""Trains, exports and evaluates model 3. Run the same command again to resume."""
 
 import argparse
 import logging
-from collections.abc import Callable
 from pathlib import Path
 
 import cv2
 import torch
 
-from . import coach, corpus, distil, export, features, mentor, teacher, train_head, train_patches
-from .runtime import DEFAULT_MODEL
+from .evaluation.report import SECTIONS
+from .pipeline import Run, Settings
+from .recipe import STUDENTS
+
+NEEDED = ("rated/scores.csv", "camera/sources.csv", "photos", "screens", "pages", "blur", "clips")
 
 
 def main() -> None:
-    """Runs the steps in order. Each seeds itself and reads only what earlier steps wrote."""
-    steps: dict[str, Callable[[], None]] = {
-        "teacher": lambda: teacher.label(arguments.data, arguments.work),
-        "distil": lambda: distil.distil(arguments.work),
-        "corpus": lambda: corpus.generate(arguments.data, arguments.work),
-        "patches": lambda: train_patches.train_patches(arguments.work),
-        "mentor": lambda: mentor.label(arguments.data, arguments.work),
-        "coach": lambda: coach.coach(arguments.data, arguments.work),
-        "features": lambda: features.cache(arguments.work),
-        "head": lambda: train_head.train_head(arguments.work),
-        "export": lambda: export.export(arguments.work, arguments.output),
-    }
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="folder with rated/, photos/ and screens/")
-    parser.add_argument("work", type=Path, help="folder for caches and checkpoints (22 GB)")
-    parser.add_argument("--output", type=Path, default=DEFAULT_MODEL)
-    parser.add_argument("--start", choices=list(steps), default="teacher", help="resume here")
+    """The command."""
+    parser = argparse.ArgumentParser("python -m framescore_training", description=__doc__)
+    parser.add_argument("data", type=Path, help="the data folder: see training/README.md")
+    parser.add_argument("work", type=Path, help="folder for corpora, checkpoints and results")
+    parser.add_argument("--size", type=float, default=1, help="the run's length (default: 1)")
+    parser.add_argument("--students", nargs="+", choices=STUDENTS, default=["deep"])
+    parser.add_argument("--measure", nargs="+", choices=SECTIONS, default=list(SECTIONS))
+    parser.add_argument("--all-ratings", action="store_true", help="hold out none: the last fit")
+    parser.add_argument("--threads", type=int, default=1, help="more changes the weights slightly")
     arguments = parser.parse_args()
-    if not (arguments.data / "rated/scores.csv").is_file():
-        parser.error(f"{arguments.data} has no rated/scores.csv: see training/README.md")
-    arguments.work.mkdir(parents=True, exist_ok=True)
+    if missing := [name for name in NEEDED if not (arguments.data / name).exists()]:
+        parser.error(f"{arguments.data} has no {', '.join(missing)}: see training/README.md")
+    if not (0 < arguments.size < float("inf") and arguments.threads > 0):
+        parser.error("--size and --threads must be above 0")
 
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
-    # One thread keeps the order of sums, and so the weights, the same from run to run.
-    torch.set_num_threads(1)
-    cv2.setNumThreads(1)
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger(__package__).setLevel(logging.INFO)
+    torch.set_num_threads(arguments.threads)
+    cv2.setNumThreads(arguments.threads)
     torch.set_flush_denormal(True)
-    names = list(steps)
-    for name in names[names.index(arguments.start) :]:
-        logging.info("step: %s", name)
-        steps[name]()
+    run = Run(Settings(arguments.data, arguments.work, arguments.size, arguments.all_ratings))
+    models = {name: run.model(name) for name in arguments.students}
+    print(run.evaluate(models, arguments.measure).read_text())
 
 
 if __name__ == "__main__":

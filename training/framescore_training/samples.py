@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from . import optics
-from .optics import Random
-from .sampler import Pixels
+from .imaging import optics
+from .imaging.optics import Random
+from .imaging.pixels import Pixels
 
 WIDTH, HEIGHT = 384, 288
 OVERSAMPLING = 3

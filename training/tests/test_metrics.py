@@ -1,8 +1,9 @@
 """Rank statistics against values worked out on paper."""
 
+import numpy as np
 import pytest
 
-from framescore_training.metrics import auc, ranks, spearman
+from framescore_training.evaluation.metrics import auc, bootstrap, ranks, spearman, wilson
 
 
 def test_ties_share_their_mean_rank() -> None:
@@ -15,3 +16,16 @@ def test_spearman_follows_the_formula_for_rank_differences() -> None:
 
 def test_auc_counts_every_pair_and_a_tie_as_half() -> None:
     assert auc([3, 2], [2, 1]) == 3.5 / 4
+
+
+def test_wilsons_interval_matches_a_published_one() -> None:
+    # Newcombe (1998), "Two-sided confidence intervals for the single proportion": 81 of 263.
+    assert wilson(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
+
+
+def test_copies_of_a_row_in_one_cluster_do_not_narrow_an_interval() -> None:
+    values = np.random.default_rng(0).normal(size=30)
+    copies = values.repeat(9)
+    alone = bootstrap(lambda rows: values[rows].mean(), np.arange(30))
+    together = bootstrap(lambda rows: copies[rows].mean(), np.arange(30).repeat(9))
+    assert together == pytest.approx(alone)

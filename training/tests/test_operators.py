@@ -1,5 +1,5 @@
-from framescore_training.operators import CONFIG, config
-from framescore_training.runtime import DEFAULT_MODEL
+from framescore_training.export.operators import CONFIG, config
+from framescore_training.export.runtime import DEFAULT_MODEL
 
 
 def test_the_operator_list_is_the_embedded_models() -> None:

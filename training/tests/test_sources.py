@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from framescore_training.sources import Part, photo_part, rated_part, screen_part
+from framescore_training.data.sources import Part, photo_part, rated_part, screen_part
 
 
 def test_an_apps_screens_stay_together() -> None:

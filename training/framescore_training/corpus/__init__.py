@@ -1,0 +1,1 @@
+"""The labelled views that a student learns from."""

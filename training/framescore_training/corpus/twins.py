@@ -1,0 +1,78 @@
+"""Changes to a frame that should not change its score."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from ..data.camera_scenes import with_short_side
+from ..imaging import encoders, optics, overlays
+from ..imaging.optics import Random
+from ..imaging.pixels import Pixels
+from ..sampling.patches import VIEWING_SIDE
+from ..sampling.view import Region
+from .labels import Example
+
+Change = Callable[[Example, Random], Example]
+
+
+def overlaid(example: Example, random: Random) -> Example:
+    """Under a stamp, subtitles or both."""
+    pixels, way = example.pixels, random.random()
+    if way < 0.7:
+        pixels = overlays.stamp(pixels, random)
+    if way > 0.55:
+        pixels = overlays.subtitles(pixels, random)
+    return replace(example, pixels=pixels)
+
+
+def panned(example: Example, random: Random) -> Example:
+    """Moved by up to 3%, too little to move the maps. Mirroring half of them adds variety."""
+    height, width = example.pixels.shape[:2]
+    pixels = optics.crop(example.pixels, int(0.97 * width), int(0.97 * height), random)
+    if random.random() < 0.5:
+        return replace(example, pixels=pixels)
+    return replace(example, pixels=pixels[:, ::-1], maps=example.maps[:, ::-1])
+
+
+def turned(example: Example, random: Random) -> Example:
+    """On its side or upside down."""
+    turns = int(random.choice([1, 2, 3], p=[0.45, 0.1, 0.45]))
+    pixels, maps = np.rot90(example.pixels, turns), np.rot90(example.maps, turns)
+    return replace(example, pixels=np.ascontiguousarray(pixels), maps=maps)
+
+
+def converted(example: Example, random: Random) -> Example:
+    """Through limited-range 4:2:0."""
+    return replace(example, pixels=encoders.through_yuv(example.pixels))
+
+
+def partly_ignored(example: Example, random: Random) -> Example:
+    """With a strip or a corner left out."""
+    width, height = random.permutation([random.uniform(0.04, 0.15), random.uniform(0.2, 1)])
+    x, y = (float(random.choice([0, 1 - side])) for side in (width, height))
+    return replace(example, ignore=(Region(x, y, width, height),))
+
+
+def copy_at_1080p(frame: Pixels, random: Random) -> Pixels:
+    """As any scaler would make it."""
+    if random.random() < 0.5:
+        return with_short_side(frame, VIEWING_SIDE)
+    larger = with_short_side(frame, VIEWING_SIDE * 3 // 2)
+    return with_short_side(larger, VIEWING_SIDE, cv2.INTER_CUBIC)
+
+
+CHANGES: dict[Change, float] = {
+    overlaid: 0.38,
+    panned: 0.24,
+    turned: 0.22,
+    converted: 0.08,
+    partly_ignored: 0.08,
+}
+
+
+def twin(example: Example, anchor: int, random: Random) -> Example:
+    """A twin of the view at `anchor` in its group."""
+    change = list(CHANGES)[random.choice(len(CHANGES), p=list(CHANGES.values()))]
+    return replace(change(example, random), anchor=anchor, kept=1.0, twin=True)

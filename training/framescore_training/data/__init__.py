@@ -1,0 +1,1 @@
+"""The pictures to start from, and which of them are held out."""

@@ -1,0 +1,1 @@
+"""Figures and contact sheets on held-out data."""

@@ -1,0 +1,1 @@
+"""From PyTorch to the ONNX file, and running that file as the core does."""

@@ -1,0 +1,1 @@
+"""Damage of any strength, with the model-made labels that go with it."""

@@ -1,0 +1,1 @@
+"""Operations on pixels, with no labels attached."""

@@ -1,0 +1,1 @@
+"""What a model sees of a frame, in the integer arithmetic that the core uses."""

@@ -1,0 +1,1 @@
+"""The small network that ships, and its training."""

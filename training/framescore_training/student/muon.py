@@ -1,0 +1,67 @@
+"""The training loop's optimiser: Muon for kernels and AdamW for the rest.
+
+Muon (Keller Jordan, 2024) orthogonalises each update. Small networks need several times fewer
+steps with it, which is what makes training on one CPU core practical.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+
+def _orthogonalised(update: Tensor) -> Tensor:
+    matrix = update.reshape(len(update), -1)
+    tall = matrix.shape[0] > matrix.shape[1]
+    matrix = (matrix.T if tall else matrix) / (matrix.norm() + 1e-9)
+    for _ in range(4):
+        gram = matrix @ matrix.T
+        matrix = 3.4445 * matrix + (-4.775 * gram + 2.0315 * gram @ gram) @ matrix
+    return (matrix.T if tall else matrix).reshape(update.shape)
+
+
+class Optimiser:
+    """Takes `steps` steps at a rate that warms up, holds and then falls to zero."""
+
+    def __init__(
+        self,
+        model: nn.Module,
+        steps: int,
+        rate: float,
+        adam_rate: float,
+        is_kernel: Callable[[Tensor], bool] = lambda weight: weight.ndim == 4,
+    ) -> None:
+        self.kernels = [weight for weight in model.parameters() if is_kernel(weight)]
+        self.momenta = [torch.zeros_like(weight) for weight in self.kernels]
+        rest = [weight for weight in model.parameters() if not is_kernel(weight)]
+        self.adam = torch.optim.AdamW(rest, adam_rate, weight_decay=0.01, fused=True)
+        self.steps, self.taken, self.rate, self.adam_rate = steps, 0, rate, adam_rate
+
+    def step(self, loss: Tensor) -> None:
+        """Descends the loss."""
+        loss.backward()
+        self.descend()
+
+    def state_dict(self) -> dict[str, Any]:
+        """What `load_state_dict` needs to go on from here."""
+        return {"taken": self.taken, "momenta": self.momenta, "adam": self.adam.state_dict()}
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        """Goes on from a checkpoint."""
+        self.taken, self.momenta = state["taken"], state["momenta"]
+        self.adam.load_state_dict(state["adam"])
+
+    def descend(self) -> None:
+        """Follows the gradients that the weights hold, and clears them."""
+        self.taken += 1
+        pace = min(self.taken / 30, 1.0, 1.4 * (1.001 - self.taken / self.steps))
+        self.adam.param_groups[0]["lr"] = self.adam_rate * pace
+        self.adam.step()
+        self.adam.zero_grad()
+        with torch.no_grad():
+            for weight, momentum in zip(self.kernels, self.momenta, strict=True):
+                momentum.lerp_(weight.grad, 0.1)
+                update = _orthogonalised(weight.grad.lerp(momentum, 0.9))
+                weight.mul_(1 - 0.03 * self.rate * pace).sub_(update, alpha=self.rate * pace)
+                weight.grad = None
