@@ -34,17 +34,15 @@ struct BroadcastScreen: View {
     @ViewBuilder
     private func recordingRows(_ status: BroadcastStatus) -> some View {
         Row("Length", seconds(status.duration))
-        Row("Best frame", status.bestFrameTime.map(seconds))
+        SmoothnessRows(smoothness: status.smoothness)
+        ForEach(status.smoothness.trimmable, id: \.self) { Row("Idle", seconds($0)) }
+        Row("Best frame", status.bestFrameTime.map { seconds($0) })
         if let png = status.bestFramePNG, let image = UIImage(data: png) {
             Image(uiImage: image).accessibilityLabel("The best frame")
         }
         ForEach(status.stretches, id: \.self) { stretch in
             Row(stretch.kind.capitalized, "\(seconds(stretch.start)) to \(seconds(stretch.end))")
         }
-    }
-
-    private func seconds(_ time: TimeInterval) -> String {
-        String(format: "%.1f s", time)
     }
 
     private func followStatus() async {

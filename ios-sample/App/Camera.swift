@@ -14,7 +14,9 @@ final class Camera: NSObject, AVCaptureVideoDataOutputSampleBufferDelegate, @unc
 
     static func open() async throws -> Camera {
         guard await AVCaptureDevice.requestAccess(for: .video) else { throw Unavailable() }
-        return try await Camera(stream: FrameStream.open(Options(admission: .dropNew, maxFPS: 15)))
+        var options = Options(admission: .dropNew, maxFPS: 15)
+        options.motion = MotionOptions()
+        return try await Camera(stream: FrameStream.open(options))
     }
 
     private init(stream: FrameStream) throws {

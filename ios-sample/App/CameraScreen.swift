@@ -5,12 +5,14 @@ import SwiftUI
 struct CameraScreen: View {
     @State private var camera: Camera?
     @State private var readout = Readout()
+    @State private var smoothness = Smoothness(nil)
     @State private var problem: String?
 
     var body: some View {
         List {
             if let problem { Text(problem).foregroundColor(.red) }
             if let camera { CameraPreview(session: camera.session).frame(height: 280) }
+            SmoothnessRows(smoothness: smoothness)
             ReadoutRows(readout: readout)
         }
         .task { await showScores() }
@@ -21,6 +23,11 @@ struct CameraScreen: View {
         do {
             let opened = try await Camera.open()
             (camera, problem) = (opened, nil)
+            // This loop ends when the stream closes.
+            let events = opened.stream.motion()
+            Task {
+                for await _ in events { smoothness = Smoothness(opened.stream.summary.motion) }
+            }
             for await _ in opened.stream.scores(buffering: 1) {
                 readout.update(from: opened.stream)
             }

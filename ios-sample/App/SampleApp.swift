@@ -7,6 +7,7 @@ struct SampleApp: App {
             TabView {
                 CameraScreen().tabItem { Label("Camera", systemImage: "camera") }
                 BroadcastScreen().tabItem { Label("Screen", systemImage: "record.circle") }
+                VideoScreen().tabItem { Label("Video", systemImage: "film") }
             }
         }
     }

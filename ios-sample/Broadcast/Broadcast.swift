@@ -16,6 +16,7 @@ final class Broadcast: @unchecked Sendable {
 
     init(statusFile: URL) throws {
         var options = Options.broadcastExtension
+        options.motion = MotionOptions()
         options.bestFrames = 1
         options.thumbnails = Size(width: 240, height: 240)
         tap = try RecorderTap(options)

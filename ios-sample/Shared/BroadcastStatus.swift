@@ -15,6 +15,7 @@ struct BroadcastStatus: Codable, Sendable {
     var leastHeadroom: Int?
     var duration: TimeInterval = 0
     var stretches: [Stretch] = []
+    var smoothness = Smoothness(nil)
     var bestFrameTime: TimeInterval?
     var bestFramePNG: Data?
     /// Frames that could not be read, and why the last could not.
@@ -29,6 +30,7 @@ struct BroadcastStatus: Codable, Sendable {
     mutating func update(from summary: Summary) {
         duration = summary.duration
         stretches = summary.intervals.map { Stretch(kind: $0.kind.rawValue, start: $0.start, end: $0.end) }
+        smoothness = Smoothness(summary.motion)
         bestFrameTime = summary.best.first?.timestamp
     }
 

@@ -1,6 +1,6 @@
 import FrameScore
 
-/// What both screens show about a running stream.
+/// What the live screens show about a running stream.
 struct Readout: Codable, Sendable {
     var quality: Float?
     var mainDefect: String?

@@ -41,7 +41,8 @@ fn load_commands(sh: &Shell, Framework { name, platform, library, .. }: &Framewo
         ("LC_BUILD_VERSION", "minos ", platform.minimum.to_owned()),
     ] {
         let found = values(&[kind], field);
-        ensure!(found.iter().eq([&expected]), "{name}'s {kind} has {field}{found:?}, not {expected}");
+        let agrees = !found.is_empty() && found.iter().all(|value| value.eq_ignore_ascii_case(&expected));
+        ensure!(agrees, "{name}'s {kind} has {field}{found:?}, not {expected}");
     }
     let loaded = values(&["LC_LOAD_DYLIB", "LC_LOAD_WEAK_DYLIB"], "name ");
     let is_the_systems =

@@ -7,7 +7,8 @@ use super::{examples, rehearsal};
 use crate::sources::copy;
 
 /// The sample's portable files, and a program that was written against the first release.
-const BORROWED: [&str; 3] = [
+const BORROWED: [&str; 4] = [
+    "ios-sample/Shared/Smoothness.swift",
     "ios-sample/Shared/Readout.swift",
     "ios-sample/Shared/BroadcastStatus.swift",
     "compatibility/0.1.0/Released.swift",

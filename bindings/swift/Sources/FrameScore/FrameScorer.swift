@@ -59,6 +59,11 @@ public final class FrameScorer: FrameScoring {
         try Score(frame.pass(canvas: canvas, native.scoreBuffer, native.scorePlanes), shape: info.shape)
     }
 
+    /// Takes a timestamped frame into the recording's motion and sizes without scoring it, which is far cheaper.
+    public func see(_ frame: Frame) throws {
+        try turn.withLock { _ in try frame.pass(canvas: canvas, native.seeBuffer, native.seePlanes) }
+    }
+
     /// Starts on another recording or still: forgets the last frame and the summary, and counts sequence
     /// numbers from 0 again. The statistics go on.
     public func restart() {
@@ -73,6 +78,11 @@ public final class FrameScorer: FrameScoring {
     /// The interval and shutter events since the last call, oldest first. The latest 64 are kept.
     public func takeMoments() -> [Moment] {
         native.takeMoments().map(Moment.init)
+    }
+
+    /// The motion events since the last call, oldest first. The latest 64 are kept.
+    public func takeMotion() -> [MotionEvent] {
+        native.takeMotion().map(MotionEvent.init(_:))
     }
 
     /// Arms the shutter again after it has fired.

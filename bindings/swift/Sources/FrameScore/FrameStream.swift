@@ -78,6 +78,14 @@ public final class FrameStream: FrameStreaming {
         }
     }
 
+    /// Freezes, idle time and the picture rate, if ``Options/motion`` asked for them. Like
+    /// ``scores(buffering:)``, keeping the newest 64.
+    public func motion() -> AsyncStream<MotionEvent> {
+        native.listen(to: .motion, keeping: 64) {
+            if case .moved(let event) = $0 { MotionEvent(event) } else { nil }
+        }
+    }
+
     /// The newest score, whether or not anyone has read it.
     public var latest: Score? {
         native.latest().map { Score($0, shape: info.shape) }

@@ -17,6 +17,8 @@ public protocol FrameStreaming: Sendable {
     func scores(buffering limit: Int) -> AsyncStream<Score>
     /// Starts and ends of intervals, and the shutter.
     func moments() -> AsyncStream<Moment>
+    /// Freezes, idle time and the picture rate.
+    func motion() -> AsyncStream<MotionEvent>
     /// The newest score.
     var latest: Score? { get }
     /// The counts so far.
@@ -31,5 +33,10 @@ extension FrameStreaming {
     /// The scores as they are made, of which the newest 64 are kept for a listener that falls behind.
     public func scores() -> AsyncStream<Score> {
         scores(buffering: 64)
+    }
+
+    /// A sequence that ends at once, for a fake that has nothing to say of motion.
+    public func motion() -> AsyncStream<MotionEvent> {
+        AsyncStream { $0.finish() }
     }
 }

@@ -788,11 +788,7 @@ public func FfiConverterTypeNativeListener_lift(_ handle: UInt64) throws -> Nati
  */
 public protocol NativeReaderProtocol: AnyObject, Sendable {
     
-    func cancel() 
-    
     func listen(topic: NativeTopic, keep: Int32?)  -> NativeListener
-    
-    func nextEvent()  -> NativeEvent?
     
 }
 /**
@@ -851,14 +847,6 @@ open class NativeReader: NativeReaderProtocol, @unchecked Sendable {
     
 
     
-open func cancel()  {try! rustCall() {
-        uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativereader_cancel(
-            self.uniffiCloneHandle(),uniffiCallStatus
-    )
-}
-}
-    
 open func listen(topic: NativeTopic, keep: Int32?) -> NativeListener  {
     return try!  FfiConverterTypeNativeListener_lift(try! rustCall() {
         uniffiCallStatus in
@@ -866,15 +854,6 @@ open func listen(topic: NativeTopic, keep: Int32?) -> NativeListener  {
             self.uniffiCloneHandle(),
         FfiConverterTypeNativeTopic_lower(topic),
         FfiConverterOptionInt32.lower(keep),uniffiCallStatus
-    )
-})
-}
-    
-open func nextEvent() -> NativeEvent?  {
-    return try!  FfiConverterOptionTypeNativeEvent.lift(try! rustCall() {
-        uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativereader_next_event(
-            self.uniffiCloneHandle(),uniffiCallStatus
     )
 })
 }
@@ -945,6 +924,10 @@ public protocol NativeScorerProtocol: AnyObject, Sendable {
     
     func scorePlanes(planeCount: Int32, plane0: Data, rowStride0: Int32, pixelStride0: Int32, plane1: Data, rowStride1: Int32, pixelStride1: Int32, plane2: Data, rowStride2: Int32, pixelStride2: Int32, format: Int32, width: Int32, height: Int32, matrix: Int32, fullRange: Bool, transfer: Int32, cropX: Int32, cropY: Int32, cropWidth: Int32, cropHeight: Int32, regionX: Float, regionY: Float, regionWidth: Float, regionHeight: Float, rotation: Int32, mirror: Bool, timestamp: Int64) throws  -> NativeScore
     
+    func seeBuffer(data: Data, rowStride: Int32, format: Int32, width: Int32, height: Int32, matrix: Int32, fullRange: Bool, transfer: Int32, cropX: Int32, cropY: Int32, cropWidth: Int32, cropHeight: Int32, regionX: Float, regionY: Float, regionWidth: Float, regionHeight: Float, rotation: Int32, mirror: Bool, timestamp: Int64) throws 
+    
+    func seePlanes(planeCount: Int32, plane0: Data, rowStride0: Int32, pixelStride0: Int32, plane1: Data, rowStride1: Int32, pixelStride1: Int32, plane2: Data, rowStride2: Int32, pixelStride2: Int32, format: Int32, width: Int32, height: Int32, matrix: Int32, fullRange: Bool, transfer: Int32, cropX: Int32, cropY: Int32, cropWidth: Int32, cropHeight: Int32, regionX: Float, regionY: Float, regionWidth: Float, regionHeight: Float, rotation: Int32, mirror: Bool, timestamp: Int64) throws 
+    
     /**
      * Interrupts a running inference, then closes.
      */
@@ -958,6 +941,11 @@ public protocol NativeScorerProtocol: AnyObject, Sendable {
      * Every moment not yet taken, oldest first.
      */
     func takeMoments()  -> [NativeMoment]
+    
+    /**
+     * Every motion event not yet taken, oldest first.
+     */
+    func takeMotion()  -> [NativeMotionEvent]
     
     func thumbnail(sequence: Int64)  -> NativeImage?
     
@@ -1142,6 +1130,76 @@ open func scorePlanes(planeCount: Int32, plane0: Data, rowStride0: Int32, pixelS
 })
 }
     
+open func seeBuffer(data: Data, rowStride: Int32, format: Int32, width: Int32, height: Int32, matrix: Int32, fullRange: Bool, transfer: Int32, cropX: Int32, cropY: Int32, cropWidth: Int32, cropHeight: Int32, regionX: Float, regionY: Float, regionWidth: Float, regionHeight: Float, rotation: Int32, mirror: Bool, timestamp: Int64)throws   {try rustCallWithError(FfiConverterTypeNativeError_lift) {
+        uniffiCallStatus in
+        FfiConverterByRefBytes.lower(data) { dataFb in
+    uniffi_framescore_ffi_fn_method_nativescorer_see_buffer(
+            self.uniffiCloneHandle(),
+        dataFb,
+        FfiConverterInt32.lower(rowStride),
+        FfiConverterInt32.lower(format),
+        FfiConverterInt32.lower(width),
+        FfiConverterInt32.lower(height),
+        FfiConverterInt32.lower(matrix),
+        FfiConverterBool.lower(fullRange),
+        FfiConverterInt32.lower(transfer),
+        FfiConverterInt32.lower(cropX),
+        FfiConverterInt32.lower(cropY),
+        FfiConverterInt32.lower(cropWidth),
+        FfiConverterInt32.lower(cropHeight),
+        FfiConverterFloat.lower(regionX),
+        FfiConverterFloat.lower(regionY),
+        FfiConverterFloat.lower(regionWidth),
+        FfiConverterFloat.lower(regionHeight),
+        FfiConverterInt32.lower(rotation),
+        FfiConverterBool.lower(mirror),
+        FfiConverterInt64.lower(timestamp),uniffiCallStatus
+    )
+        }
+}
+}
+    
+open func seePlanes(planeCount: Int32, plane0: Data, rowStride0: Int32, pixelStride0: Int32, plane1: Data, rowStride1: Int32, pixelStride1: Int32, plane2: Data, rowStride2: Int32, pixelStride2: Int32, format: Int32, width: Int32, height: Int32, matrix: Int32, fullRange: Bool, transfer: Int32, cropX: Int32, cropY: Int32, cropWidth: Int32, cropHeight: Int32, regionX: Float, regionY: Float, regionWidth: Float, regionHeight: Float, rotation: Int32, mirror: Bool, timestamp: Int64)throws   {try rustCallWithError(FfiConverterTypeNativeError_lift) {
+        uniffiCallStatus in
+        FfiConverterByRefBytes.lower(plane0) { plane0Fb in
+        FfiConverterByRefBytes.lower(plane1) { plane1Fb in
+        FfiConverterByRefBytes.lower(plane2) { plane2Fb in
+    uniffi_framescore_ffi_fn_method_nativescorer_see_planes(
+            self.uniffiCloneHandle(),
+        FfiConverterInt32.lower(planeCount),
+        plane0Fb,
+        FfiConverterInt32.lower(rowStride0),
+        FfiConverterInt32.lower(pixelStride0),
+        plane1Fb,
+        FfiConverterInt32.lower(rowStride1),
+        FfiConverterInt32.lower(pixelStride1),
+        plane2Fb,
+        FfiConverterInt32.lower(rowStride2),
+        FfiConverterInt32.lower(pixelStride2),
+        FfiConverterInt32.lower(format),
+        FfiConverterInt32.lower(width),
+        FfiConverterInt32.lower(height),
+        FfiConverterInt32.lower(matrix),
+        FfiConverterBool.lower(fullRange),
+        FfiConverterInt32.lower(transfer),
+        FfiConverterInt32.lower(cropX),
+        FfiConverterInt32.lower(cropY),
+        FfiConverterInt32.lower(cropWidth),
+        FfiConverterInt32.lower(cropHeight),
+        FfiConverterFloat.lower(regionX),
+        FfiConverterFloat.lower(regionY),
+        FfiConverterFloat.lower(regionWidth),
+        FfiConverterFloat.lower(regionHeight),
+        FfiConverterInt32.lower(rotation),
+        FfiConverterBool.lower(mirror),
+        FfiConverterInt64.lower(timestamp),uniffiCallStatus
+    )
+        }
+        }
+        }
+}
+}
+    
     /**
      * Interrupts a running inference, then closes.
      */
@@ -1178,6 +1236,18 @@ open func takeMoments() -> [NativeMoment]  {
     return try!  FfiConverterSequenceTypeNativeMoment.lift(try! rustCall() {
         uniffiCallStatus in
     uniffi_framescore_ffi_fn_method_nativescorer_take_moments(
+            self.uniffiCloneHandle(),uniffiCallStatus
+    )
+})
+}
+    
+    /**
+     * Every motion event not yet taken, oldest first.
+     */
+open func takeMotion() -> [NativeMotionEvent]  {
+    return try!  FfiConverterSequenceTypeNativeMotionEvent.lift(try! rustCall() {
+        uniffiCallStatus in
+    uniffi_framescore_ffi_fn_method_nativescorer_take_motion(
             self.uniffiCloneHandle(),uniffiCallStatus
     )
 })
@@ -1259,6 +1329,11 @@ public protocol NativeStreamProtocol: AnyObject, Sendable {
     func latest()  -> NativeScore?
     
     func offer(timestamp: Int64, width: Int32, height: Int32) throws 
+    
+    /**
+     * `rgba` is tight and upright.
+     */
+    func offerPicture(rgba: Data, pictureWidth: Int32, pictureHeight: Int32, timestamp: Int64, width: Int32, height: Int32) throws 
     
     func pause() 
     
@@ -1410,6 +1485,25 @@ open func offer(timestamp: Int64, width: Int32, height: Int32)throws   {try rust
         FfiConverterInt32.lower(width),
         FfiConverterInt32.lower(height),uniffiCallStatus
     )
+}
+}
+    
+    /**
+     * `rgba` is tight and upright.
+     */
+open func offerPicture(rgba: Data, pictureWidth: Int32, pictureHeight: Int32, timestamp: Int64, width: Int32, height: Int32)throws   {try rustCallWithError(FfiConverterTypeNativeError_lift) {
+        uniffiCallStatus in
+        FfiConverterByRefBytes.lower(rgba) { rgbaFb in
+    uniffi_framescore_ffi_fn_method_nativestream_offer_picture(
+            self.uniffiCloneHandle(),
+        rgbaFb,
+        FfiConverterInt32.lower(pictureWidth),
+        FfiConverterInt32.lower(pictureHeight),
+        FfiConverterInt64.lower(timestamp),
+        FfiConverterInt32.lower(width),
+        FfiConverterInt32.lower(height),uniffiCallStatus
+    )
+        }
 }
 }
     
@@ -2027,6 +2121,210 @@ public func FfiConverterTypeNativeInterval_lift(_ buf: RustBuffer) throws -> Nat
 }
 
 
+public struct NativeMotion: Equatable, Hashable {
+    public let fps: Double?
+    public let freezes: [NativeStretch]
+    public let idle: [NativeStretch]
+    public let frozen: Int64
+    public let flashes: Int64
+    public let flickers: Int64
+
+    // Default memberwise initializers are never public by default, so we
+    // declare one manually.
+    public init(fps: Double?, freezes: [NativeStretch], idle: [NativeStretch], frozen: Int64, flashes: Int64, flickers: Int64) {
+        self.fps = fps
+        self.freezes = freezes
+        self.idle = idle
+        self.frozen = frozen
+        self.flashes = flashes
+        self.flickers = flickers
+    }
+
+    
+
+    
+}
+
+#if compiler(>=6)
+extension NativeMotion: Sendable {}
+#endif
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public struct FfiConverterTypeNativeMotion: FfiConverterRustBuffer {
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeMotion {
+        return
+            try NativeMotion(
+                fps: FfiConverterOptionDouble.read(from: &buf), 
+                freezes: FfiConverterSequenceTypeNativeStretch.read(from: &buf), 
+                idle: FfiConverterSequenceTypeNativeStretch.read(from: &buf), 
+                frozen: FfiConverterInt64.read(from: &buf), 
+                flashes: FfiConverterInt64.read(from: &buf), 
+                flickers: FfiConverterInt64.read(from: &buf)
+        )
+    }
+
+    public static func write(_ value: NativeMotion, into buf: inout [UInt8]) {
+        FfiConverterOptionDouble.write(value.fps, into: &buf)
+        FfiConverterSequenceTypeNativeStretch.write(value.freezes, into: &buf)
+        FfiConverterSequenceTypeNativeStretch.write(value.idle, into: &buf)
+        FfiConverterInt64.write(value.frozen, into: &buf)
+        FfiConverterInt64.write(value.flashes, into: &buf)
+        FfiConverterInt64.write(value.flickers, into: &buf)
+    }
+}
+
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public func FfiConverterTypeNativeMotion_lift(_ buf: RustBuffer) throws -> NativeMotion {
+    return try FfiConverterTypeNativeMotion.lift(buf)
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+@Sendable public func FfiConverterTypeNativeMotion_lower(_ value: NativeMotion) -> RustBuffer {
+    return FfiConverterTypeNativeMotion.lower(value)
+}
+
+
+public struct NativeMotionEvent: Equatable, Hashable {
+    /**
+     * By name, so that a new kind needs no change here and breaks no app.
+     */
+    public let kind: String
+    public let start: Int64
+    public let end: Int64
+    public let fps: Double?
+    public let width: Int32?
+    public let height: Int32?
+
+    // Default memberwise initializers are never public by default, so we
+    // declare one manually.
+    public init(
+        /**
+         * By name, so that a new kind needs no change here and breaks no app.
+         */kind: String, start: Int64, end: Int64, fps: Double?, width: Int32?, height: Int32?) {
+        self.kind = kind
+        self.start = start
+        self.end = end
+        self.fps = fps
+        self.width = width
+        self.height = height
+    }
+
+    
+
+    
+}
+
+#if compiler(>=6)
+extension NativeMotionEvent: Sendable {}
+#endif
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public struct FfiConverterTypeNativeMotionEvent: FfiConverterRustBuffer {
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeMotionEvent {
+        return
+            try NativeMotionEvent(
+                kind: FfiConverterString.read(from: &buf), 
+                start: FfiConverterInt64.read(from: &buf), 
+                end: FfiConverterInt64.read(from: &buf), 
+                fps: FfiConverterOptionDouble.read(from: &buf), 
+                width: FfiConverterOptionInt32.read(from: &buf), 
+                height: FfiConverterOptionInt32.read(from: &buf)
+        )
+    }
+
+    public static func write(_ value: NativeMotionEvent, into buf: inout [UInt8]) {
+        FfiConverterString.write(value.kind, into: &buf)
+        FfiConverterInt64.write(value.start, into: &buf)
+        FfiConverterInt64.write(value.end, into: &buf)
+        FfiConverterOptionDouble.write(value.fps, into: &buf)
+        FfiConverterOptionInt32.write(value.width, into: &buf)
+        FfiConverterOptionInt32.write(value.height, into: &buf)
+    }
+}
+
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public func FfiConverterTypeNativeMotionEvent_lift(_ buf: RustBuffer) throws -> NativeMotionEvent {
+    return try FfiConverterTypeNativeMotionEvent.lift(buf)
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+@Sendable public func FfiConverterTypeNativeMotionEvent_lower(_ value: NativeMotionEvent) -> RustBuffer {
+    return FfiConverterTypeNativeMotionEvent.lower(value)
+}
+
+
+public struct NativeMotionOptions: Equatable, Hashable {
+    public let sensitivity: Float?
+    public let minFreeze: Int64?
+    public let minIdle: Int64?
+
+    // Default memberwise initializers are never public by default, so we
+    // declare one manually.
+    public init(sensitivity: Float?, minFreeze: Int64?, minIdle: Int64?) {
+        self.sensitivity = sensitivity
+        self.minFreeze = minFreeze
+        self.minIdle = minIdle
+    }
+
+    
+
+    
+}
+
+#if compiler(>=6)
+extension NativeMotionOptions: Sendable {}
+#endif
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public struct FfiConverterTypeNativeMotionOptions: FfiConverterRustBuffer {
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeMotionOptions {
+        return
+            try NativeMotionOptions(
+                sensitivity: FfiConverterOptionFloat.read(from: &buf), 
+                minFreeze: FfiConverterOptionInt64.read(from: &buf), 
+                minIdle: FfiConverterOptionInt64.read(from: &buf)
+        )
+    }
+
+    public static func write(_ value: NativeMotionOptions, into buf: inout [UInt8]) {
+        FfiConverterOptionFloat.write(value.sensitivity, into: &buf)
+        FfiConverterOptionInt64.write(value.minFreeze, into: &buf)
+        FfiConverterOptionInt64.write(value.minIdle, into: &buf)
+    }
+}
+
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public func FfiConverterTypeNativeMotionOptions_lift(_ buf: RustBuffer) throws -> NativeMotionOptions {
+    return try FfiConverterTypeNativeMotionOptions.lift(buf)
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+@Sendable public func FfiConverterTypeNativeMotionOptions_lower(_ value: NativeMotionOptions) -> RustBuffer {
+    return FfiConverterTypeNativeMotionOptions.lower(value)
+}
+
+
 public struct NativeOptions: Equatable, Hashable {
     public let model: NativeModel
     public let settings: NativeSettings?
@@ -2044,10 +2342,13 @@ public struct NativeOptions: Equatable, Hashable {
     public let bestFrames: Int32?
     public let thumbnails: NativeSize?
     public let shutter: NativeShutter?
+    public let motion: NativeMotionOptions?
+    public let ignore: [NativeRegion]
+    public let live: Bool
 
     // Default memberwise initializers are never public by default, so we
     // declare one manually.
-    public init(model: NativeModel, settings: NativeSettings?, accelerator: NativeAccelerator, threads: Int32, runtimePath: String?, memoryBudget: Int64?, admission: NativeAdmission, maxFps: Double?, resultCapacity: Int32?, timebase: NativeTimebase, poorQuality: Float?, minDuration: Int64?, minStill: Int64?, bestFrames: Int32?, thumbnails: NativeSize?, shutter: NativeShutter?) {
+    public init(model: NativeModel, settings: NativeSettings?, accelerator: NativeAccelerator, threads: Int32, runtimePath: String?, memoryBudget: Int64?, admission: NativeAdmission, maxFps: Double?, resultCapacity: Int32?, timebase: NativeTimebase, poorQuality: Float?, minDuration: Int64?, minStill: Int64?, bestFrames: Int32?, thumbnails: NativeSize?, shutter: NativeShutter?, motion: NativeMotionOptions?, ignore: [NativeRegion], live: Bool) {
         self.model = model
         self.settings = settings
         self.accelerator = accelerator
@@ -2064,6 +2365,9 @@ public struct NativeOptions: Equatable, Hashable {
         self.bestFrames = bestFrames
         self.thumbnails = thumbnails
         self.shutter = shutter
+        self.motion = motion
+        self.ignore = ignore
+        self.live = live
     }
 
     
@@ -2097,7 +2401,10 @@ public struct FfiConverterTypeNativeOptions: FfiConverterRustBuffer {
                 minStill: FfiConverterOptionInt64.read(from: &buf), 
                 bestFrames: FfiConverterOptionInt32.read(from: &buf), 
                 thumbnails: FfiConverterOptionTypeNativeSize.read(from: &buf), 
-                shutter: FfiConverterOptionTypeNativeShutter.read(from: &buf)
+                shutter: FfiConverterOptionTypeNativeShutter.read(from: &buf), 
+                motion: FfiConverterOptionTypeNativeMotionOptions.read(from: &buf), 
+                ignore: FfiConverterSequenceTypeNativeRegion.read(from: &buf), 
+                live: FfiConverterBool.read(from: &buf)
         )
     }
 
@@ -2118,6 +2425,9 @@ public struct FfiConverterTypeNativeOptions: FfiConverterRustBuffer {
         FfiConverterOptionInt32.write(value.bestFrames, into: &buf)
         FfiConverterOptionTypeNativeSize.write(value.thumbnails, into: &buf)
         FfiConverterOptionTypeNativeShutter.write(value.shutter, into: &buf)
+        FfiConverterOptionTypeNativeMotionOptions.write(value.motion, into: &buf)
+        FfiConverterSequenceTypeNativeRegion.write(value.ignore, into: &buf)
+        FfiConverterBool.write(value.live, into: &buf)
     }
 }
 
@@ -2324,6 +2634,68 @@ public func FfiConverterTypeNativeQualitySpread_lift(_ buf: RustBuffer) throws -
 #endif
 @Sendable public func FfiConverterTypeNativeQualitySpread_lower(_ value: NativeQualitySpread) -> RustBuffer {
     return FfiConverterTypeNativeQualitySpread.lower(value)
+}
+
+
+public struct NativeRegion: Equatable, Hashable {
+    public let x: Float
+    public let y: Float
+    public let width: Float
+    public let height: Float
+
+    // Default memberwise initializers are never public by default, so we
+    // declare one manually.
+    public init(x: Float, y: Float, width: Float, height: Float) {
+        self.x = x
+        self.y = y
+        self.width = width
+        self.height = height
+    }
+
+    
+
+    
+}
+
+#if compiler(>=6)
+extension NativeRegion: Sendable {}
+#endif
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public struct FfiConverterTypeNativeRegion: FfiConverterRustBuffer {
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeRegion {
+        return
+            try NativeRegion(
+                x: FfiConverterFloat.read(from: &buf), 
+                y: FfiConverterFloat.read(from: &buf), 
+                width: FfiConverterFloat.read(from: &buf), 
+                height: FfiConverterFloat.read(from: &buf)
+        )
+    }
+
+    public static func write(_ value: NativeRegion, into buf: inout [UInt8]) {
+        FfiConverterFloat.write(value.x, into: &buf)
+        FfiConverterFloat.write(value.y, into: &buf)
+        FfiConverterFloat.write(value.width, into: &buf)
+        FfiConverterFloat.write(value.height, into: &buf)
+    }
+}
+
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public func FfiConverterTypeNativeRegion_lift(_ buf: RustBuffer) throws -> NativeRegion {
+    return try FfiConverterTypeNativeRegion.lift(buf)
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+@Sendable public func FfiConverterTypeNativeRegion_lower(_ value: NativeRegion) -> RustBuffer {
+    return FfiConverterTypeNativeRegion.lower(value)
 }
 
 
@@ -2826,6 +3198,68 @@ public func FfiConverterTypeNativeStats_lift(_ buf: RustBuffer) throws -> Native
 }
 
 
+public struct NativeStretch: Equatable, Hashable {
+    public let start: Int64
+    public let end: Int64
+    public let parts: Int32
+    public let covered: Int64
+
+    // Default memberwise initializers are never public by default, so we
+    // declare one manually.
+    public init(start: Int64, end: Int64, parts: Int32, covered: Int64) {
+        self.start = start
+        self.end = end
+        self.parts = parts
+        self.covered = covered
+    }
+
+    
+
+    
+}
+
+#if compiler(>=6)
+extension NativeStretch: Sendable {}
+#endif
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public struct FfiConverterTypeNativeStretch: FfiConverterRustBuffer {
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeStretch {
+        return
+            try NativeStretch(
+                start: FfiConverterInt64.read(from: &buf), 
+                end: FfiConverterInt64.read(from: &buf), 
+                parts: FfiConverterInt32.read(from: &buf), 
+                covered: FfiConverterInt64.read(from: &buf)
+        )
+    }
+
+    public static func write(_ value: NativeStretch, into buf: inout [UInt8]) {
+        FfiConverterInt64.write(value.start, into: &buf)
+        FfiConverterInt64.write(value.end, into: &buf)
+        FfiConverterInt32.write(value.parts, into: &buf)
+        FfiConverterInt64.write(value.covered, into: &buf)
+    }
+}
+
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public func FfiConverterTypeNativeStretch_lift(_ buf: RustBuffer) throws -> NativeStretch {
+    return try FfiConverterTypeNativeStretch.lift(buf)
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+@Sendable public func FfiConverterTypeNativeStretch_lower(_ value: NativeStretch) -> RustBuffer {
+    return FfiConverterTypeNativeStretch.lower(value)
+}
+
+
 public struct NativeSummary: Equatable, Hashable {
     public let frames: Int64
     public let duration: Int64
@@ -2839,10 +3273,11 @@ public struct NativeSummary: Equatable, Hashable {
     public let best: [NativeBestFrame]
     public let modelVersion: String?
     public let sizes: [NativeSizeChange]
+    public let motion: NativeMotion?
 
     // Default memberwise initializers are never public by default, so we
     // declare one manually.
-    public init(frames: Int64, duration: Int64, quality: NativeQualitySpread?, blurTime: Int64, noiseTime: Int64, compressionTime: Int64, underexposureTime: Int64, overexposureTime: Int64, intervals: [NativeInterval], best: [NativeBestFrame], modelVersion: String?, sizes: [NativeSizeChange]) {
+    public init(frames: Int64, duration: Int64, quality: NativeQualitySpread?, blurTime: Int64, noiseTime: Int64, compressionTime: Int64, underexposureTime: Int64, overexposureTime: Int64, intervals: [NativeInterval], best: [NativeBestFrame], modelVersion: String?, sizes: [NativeSizeChange], motion: NativeMotion?) {
         self.frames = frames
         self.duration = duration
         self.quality = quality
@@ -2855,6 +3290,7 @@ public struct NativeSummary: Equatable, Hashable {
         self.best = best
         self.modelVersion = modelVersion
         self.sizes = sizes
+        self.motion = motion
     }
 
     
@@ -2884,7 +3320,8 @@ public struct FfiConverterTypeNativeSummary: FfiConverterRustBuffer {
                 intervals: FfiConverterSequenceTypeNativeInterval.read(from: &buf), 
                 best: FfiConverterSequenceTypeNativeBestFrame.read(from: &buf), 
                 modelVersion: FfiConverterOptionString.read(from: &buf), 
-                sizes: FfiConverterSequenceTypeNativeSizeChange.read(from: &buf)
+                sizes: FfiConverterSequenceTypeNativeSizeChange.read(from: &buf), 
+                motion: FfiConverterOptionTypeNativeMotion.read(from: &buf)
         )
     }
 
@@ -2901,6 +3338,7 @@ public struct FfiConverterTypeNativeSummary: FfiConverterRustBuffer {
         FfiConverterSequenceTypeNativeBestFrame.write(value.best, into: &buf)
         FfiConverterOptionString.write(value.modelVersion, into: &buf)
         FfiConverterSequenceTypeNativeSizeChange.write(value.sizes, into: &buf)
+        FfiConverterOptionTypeNativeMotion.write(value.motion, into: &buf)
     }
 }
 
@@ -3310,6 +3748,8 @@ public enum NativeEvent: Equatable, Hashable {
     )
     case happened(moment: NativeMoment
     )
+    case moved(motion: NativeMotionEvent
+    )
 
 
 
@@ -3340,6 +3780,9 @@ public struct FfiConverterTypeNativeEvent: FfiConverterRustBuffer {
         case 3: return .happened(moment: try FfiConverterTypeNativeMoment.read(from: &buf)
         )
         
+        case 4: return .moved(motion: try FfiConverterTypeNativeMotionEvent.read(from: &buf)
+        )
+        
         default: throw UniffiInternalError.unexpectedEnumCase
         }
     }
@@ -3363,6 +3806,11 @@ public struct FfiConverterTypeNativeEvent: FfiConverterRustBuffer {
         case let .happened(moment):
             writeInt(&buf, Int32(3))
             FfiConverterTypeNativeMoment.write(moment, into: &buf)
+            
+        
+        case let .moved(motion):
+            writeInt(&buf, Int32(4))
+            FfiConverterTypeNativeMotionEvent.write(motion, into: &buf)
             
         }
     }
@@ -4198,6 +4646,7 @@ public enum NativeTopic: Equatable, Hashable {
     case scores
     case failures
     case moments
+    case motion
 
 
 
@@ -4225,6 +4674,8 @@ public struct FfiConverterTypeNativeTopic: FfiConverterRustBuffer {
         
         case 3: return .moments
         
+        case 4: return .motion
+        
         default: throw UniffiInternalError.unexpectedEnumCase
         }
     }
@@ -4243,6 +4694,10 @@ public struct FfiConverterTypeNativeTopic: FfiConverterRustBuffer {
         
         case .moments:
             writeInt(&buf, Int32(3))
+        
+        
+        case .motion:
+            writeInt(&buf, Int32(4))
         
         }
     }
@@ -4427,6 +4882,54 @@ fileprivate struct FfiConverterOptionTypeNativeImage: FfiConverterRustBuffer {
         switch try readInt(&buf) as Int8 {
         case 0: return nil
         case 1: return try FfiConverterTypeNativeImage.read(from: &buf)
+        default: throw UniffiInternalError.unexpectedOptionalTag
+        }
+    }
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+fileprivate struct FfiConverterOptionTypeNativeMotion: FfiConverterRustBuffer {
+    typealias SwiftType = NativeMotion?
+
+    public static func write(_ value: SwiftType, into buf: inout [UInt8]) {
+        guard let value = value else {
+            writeInt(&buf, Int8(0))
+            return
+        }
+        writeInt(&buf, Int8(1))
+        FfiConverterTypeNativeMotion.write(value, into: &buf)
+    }
+
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> SwiftType {
+        switch try readInt(&buf) as Int8 {
+        case 0: return nil
+        case 1: return try FfiConverterTypeNativeMotion.read(from: &buf)
+        default: throw UniffiInternalError.unexpectedOptionalTag
+        }
+    }
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+fileprivate struct FfiConverterOptionTypeNativeMotionOptions: FfiConverterRustBuffer {
+    typealias SwiftType = NativeMotionOptions?
+
+    public static func write(_ value: SwiftType, into buf: inout [UInt8]) {
+        guard let value = value else {
+            writeInt(&buf, Int8(0))
+            return
+        }
+        writeInt(&buf, Int8(1))
+        FfiConverterTypeNativeMotionOptions.write(value, into: &buf)
+    }
+
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> SwiftType {
+        switch try readInt(&buf) as Int8 {
+        case 0: return nil
+        case 1: return try FfiConverterTypeNativeMotionOptions.read(from: &buf)
         default: throw UniffiInternalError.unexpectedOptionalTag
         }
     }
@@ -4872,6 +5375,56 @@ fileprivate struct FfiConverterSequenceTypeNativeInterval: FfiConverterRustBuffe
 #if swift(>=5.8)
 @_documentation(visibility: private)
 #endif
+fileprivate struct FfiConverterSequenceTypeNativeMotionEvent: FfiConverterRustBuffer {
+    typealias SwiftType = [NativeMotionEvent]
+
+    public static func write(_ value: [NativeMotionEvent], into buf: inout [UInt8]) {
+        let len = Int32(value.count)
+        writeInt(&buf, len)
+        for item in value {
+            FfiConverterTypeNativeMotionEvent.write(item, into: &buf)
+        }
+    }
+
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> [NativeMotionEvent] {
+        let len: Int32 = try readInt(&buf)
+        var seq = [NativeMotionEvent]()
+        seq.reserveCapacity(Int(len))
+        for _ in 0 ..< len {
+            seq.append(try FfiConverterTypeNativeMotionEvent.read(from: &buf))
+        }
+        return seq
+    }
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+fileprivate struct FfiConverterSequenceTypeNativeRegion: FfiConverterRustBuffer {
+    typealias SwiftType = [NativeRegion]
+
+    public static func write(_ value: [NativeRegion], into buf: inout [UInt8]) {
+        let len = Int32(value.count)
+        writeInt(&buf, len)
+        for item in value {
+            FfiConverterTypeNativeRegion.write(item, into: &buf)
+        }
+    }
+
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> [NativeRegion] {
+        let len: Int32 = try readInt(&buf)
+        var seq = [NativeRegion]()
+        seq.reserveCapacity(Int(len))
+        for _ in 0 ..< len {
+            seq.append(try FfiConverterTypeNativeRegion.read(from: &buf))
+        }
+        return seq
+    }
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
 fileprivate struct FfiConverterSequenceTypeNativeSizeChange: FfiConverterRustBuffer {
     typealias SwiftType = [NativeSizeChange]
 
@@ -4889,6 +5442,31 @@ fileprivate struct FfiConverterSequenceTypeNativeSizeChange: FfiConverterRustBuf
         seq.reserveCapacity(Int(len))
         for _ in 0 ..< len {
             seq.append(try FfiConverterTypeNativeSizeChange.read(from: &buf))
+        }
+        return seq
+    }
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+fileprivate struct FfiConverterSequenceTypeNativeStretch: FfiConverterRustBuffer {
+    typealias SwiftType = [NativeStretch]
+
+    public static func write(_ value: [NativeStretch], into buf: inout [UInt8]) {
+        let len = Int32(value.count)
+        writeInt(&buf, len)
+        for item in value {
+            FfiConverterTypeNativeStretch.write(item, into: &buf)
+        }
+    }
+
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> [NativeStretch] {
+        let len: Int32 = try readInt(&buf)
+        var seq = [NativeStretch]()
+        seq.reserveCapacity(Int(len))
+        for _ in 0 ..< len {
+            seq.append(try FfiConverterTypeNativeStretch.read(from: &buf))
         }
         return seq
     }
@@ -4978,13 +5556,7 @@ private let initializationResult: InitializationResult = {
     if (uniffi_framescore_ffi_checksum_method_nativelistener_take_event() != 56965) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativereader_cancel() != 33875) {
-        return InitializationResult.apiChecksumMismatch
-    }
     if (uniffi_framescore_ffi_checksum_method_nativereader_listen() != 26448) {
-        return InitializationResult.apiChecksumMismatch
-    }
-    if (uniffi_framescore_ffi_checksum_method_nativereader_next_event() != 36843) {
         return InitializationResult.apiChecksumMismatch
     }
     if (uniffi_framescore_ffi_checksum_method_nativescorer_end_at() != 39616) {
@@ -5008,6 +5580,12 @@ private let initializationResult: InitializationResult = {
     if (uniffi_framescore_ffi_checksum_method_nativescorer_score_planes() != 57142) {
         return InitializationResult.apiChecksumMismatch
     }
+    if (uniffi_framescore_ffi_checksum_method_nativescorer_see_buffer() != 51563) {
+        return InitializationResult.apiChecksumMismatch
+    }
+    if (uniffi_framescore_ffi_checksum_method_nativescorer_see_planes() != 14503) {
+        return InitializationResult.apiChecksumMismatch
+    }
     if (uniffi_framescore_ffi_checksum_method_nativescorer_shut_down() != 11730) {
         return InitializationResult.apiChecksumMismatch
     }
@@ -5018,6 +5596,9 @@ private let initializationResult: InitializationResult = {
         return InitializationResult.apiChecksumMismatch
     }
     if (uniffi_framescore_ffi_checksum_method_nativescorer_take_moments() != 1122) {
+        return InitializationResult.apiChecksumMismatch
+    }
+    if (uniffi_framescore_ffi_checksum_method_nativescorer_take_motion() != 33653) {
         return InitializationResult.apiChecksumMismatch
     }
     if (uniffi_framescore_ffi_checksum_method_nativescorer_thumbnail() != 3723) {
@@ -5039,6 +5620,9 @@ private let initializationResult: InitializationResult = {
         return InitializationResult.apiChecksumMismatch
     }
     if (uniffi_framescore_ffi_checksum_method_nativestream_offer() != 18243) {
+        return InitializationResult.apiChecksumMismatch
+    }
+    if (uniffi_framescore_ffi_checksum_method_nativestream_offer_picture() != 47360) {
         return InitializationResult.apiChecksumMismatch
     }
     if (uniffi_framescore_ffi_checksum_method_nativestream_pause() != 38903) {

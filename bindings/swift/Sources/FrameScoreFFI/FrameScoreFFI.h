@@ -278,19 +278,9 @@ uint64_t uniffi_framescore_ffi_fn_clone_nativereader(uint64_t handle, RustCallSt
 void uniffi_framescore_ffi_fn_free_nativereader(uint64_t handle, RustCallStatus *_Nonnull out_status
 );
 #endif
-#ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVEREADER_CANCEL
-#define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVEREADER_CANCEL
-void uniffi_framescore_ffi_fn_method_nativereader_cancel(uint64_t ptr, RustCallStatus *_Nonnull out_status
-);
-#endif
 #ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVEREADER_LISTEN
 #define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVEREADER_LISTEN
 uint64_t uniffi_framescore_ffi_fn_method_nativereader_listen(uint64_t ptr, RustBuffer topic, RustBuffer keep, RustCallStatus *_Nonnull out_status
-);
-#endif
-#ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVEREADER_NEXT_EVENT
-#define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVEREADER_NEXT_EVENT
-RustBuffer uniffi_framescore_ffi_fn_method_nativereader_next_event(uint64_t ptr, RustCallStatus *_Nonnull out_status
 );
 #endif
 #ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_CLONE_NATIVESCORER
@@ -343,6 +333,16 @@ RustBuffer uniffi_framescore_ffi_fn_method_nativescorer_score_buffer(uint64_t pt
 RustBuffer uniffi_framescore_ffi_fn_method_nativescorer_score_planes(uint64_t ptr, int32_t plane_count, ForeignBytes plane0, int32_t row_stride0, int32_t pixel_stride0, ForeignBytes plane1, int32_t row_stride1, int32_t pixel_stride1, ForeignBytes plane2, int32_t row_stride2, int32_t pixel_stride2, int32_t format, int32_t width, int32_t height, int32_t matrix, int8_t full_range, int32_t transfer, int32_t crop_x, int32_t crop_y, int32_t crop_width, int32_t crop_height, float region_x, float region_y, float region_width, float region_height, int32_t rotation, int8_t mirror, int64_t timestamp, RustCallStatus *_Nonnull out_status
 );
 #endif
+#ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVESCORER_SEE_BUFFER
+#define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVESCORER_SEE_BUFFER
+void uniffi_framescore_ffi_fn_method_nativescorer_see_buffer(uint64_t ptr, ForeignBytes data, int32_t row_stride, int32_t format, int32_t width, int32_t height, int32_t matrix, int8_t full_range, int32_t transfer, int32_t crop_x, int32_t crop_y, int32_t crop_width, int32_t crop_height, float region_x, float region_y, float region_width, float region_height, int32_t rotation, int8_t mirror, int64_t timestamp, RustCallStatus *_Nonnull out_status
+);
+#endif
+#ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVESCORER_SEE_PLANES
+#define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVESCORER_SEE_PLANES
+void uniffi_framescore_ffi_fn_method_nativescorer_see_planes(uint64_t ptr, int32_t plane_count, ForeignBytes plane0, int32_t row_stride0, int32_t pixel_stride0, ForeignBytes plane1, int32_t row_stride1, int32_t pixel_stride1, ForeignBytes plane2, int32_t row_stride2, int32_t pixel_stride2, int32_t format, int32_t width, int32_t height, int32_t matrix, int8_t full_range, int32_t transfer, int32_t crop_x, int32_t crop_y, int32_t crop_width, int32_t crop_height, float region_x, float region_y, float region_width, float region_height, int32_t rotation, int8_t mirror, int64_t timestamp, RustCallStatus *_Nonnull out_status
+);
+#endif
 #ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVESCORER_SHUT_DOWN
 #define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVESCORER_SHUT_DOWN
 void uniffi_framescore_ffi_fn_method_nativescorer_shut_down(uint64_t ptr, RustCallStatus *_Nonnull out_status
@@ -361,6 +361,11 @@ RustBuffer uniffi_framescore_ffi_fn_method_nativescorer_summary(uint64_t ptr, Ru
 #ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVESCORER_TAKE_MOMENTS
 #define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVESCORER_TAKE_MOMENTS
 RustBuffer uniffi_framescore_ffi_fn_method_nativescorer_take_moments(uint64_t ptr, RustCallStatus *_Nonnull out_status
+);
+#endif
+#ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVESCORER_TAKE_MOTION
+#define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVESCORER_TAKE_MOTION
+RustBuffer uniffi_framescore_ffi_fn_method_nativescorer_take_motion(uint64_t ptr, RustCallStatus *_Nonnull out_status
 );
 #endif
 #ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVESCORER_THUMBNAIL
@@ -411,6 +416,11 @@ RustBuffer uniffi_framescore_ffi_fn_method_nativestream_latest(uint64_t ptr, Rus
 #ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVESTREAM_OFFER
 #define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVESTREAM_OFFER
 void uniffi_framescore_ffi_fn_method_nativestream_offer(uint64_t ptr, int64_t timestamp, int32_t width, int32_t height, RustCallStatus *_Nonnull out_status
+);
+#endif
+#ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVESTREAM_OFFER_PICTURE
+#define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVESTREAM_OFFER_PICTURE
+void uniffi_framescore_ffi_fn_method_nativestream_offer_picture(uint64_t ptr, ForeignBytes rgba, int32_t picture_width, int32_t picture_height, int64_t timestamp, int32_t width, int32_t height, RustCallStatus *_Nonnull out_status
 );
 #endif
 #ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVESTREAM_PAUSE
@@ -778,21 +788,9 @@ uint16_t uniffi_framescore_ffi_checksum_method_nativelistener_take_event(void
     
 );
 #endif
-#ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVEREADER_CANCEL
-#define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVEREADER_CANCEL
-uint16_t uniffi_framescore_ffi_checksum_method_nativereader_cancel(void
-    
-);
-#endif
 #ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVEREADER_LISTEN
 #define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVEREADER_LISTEN
 uint16_t uniffi_framescore_ffi_checksum_method_nativereader_listen(void
-    
-);
-#endif
-#ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVEREADER_NEXT_EVENT
-#define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVEREADER_NEXT_EVENT
-uint16_t uniffi_framescore_ffi_checksum_method_nativereader_next_event(void
     
 );
 #endif
@@ -838,6 +836,18 @@ uint16_t uniffi_framescore_ffi_checksum_method_nativescorer_score_planes(void
     
 );
 #endif
+#ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVESCORER_SEE_BUFFER
+#define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVESCORER_SEE_BUFFER
+uint16_t uniffi_framescore_ffi_checksum_method_nativescorer_see_buffer(void
+    
+);
+#endif
+#ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVESCORER_SEE_PLANES
+#define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVESCORER_SEE_PLANES
+uint16_t uniffi_framescore_ffi_checksum_method_nativescorer_see_planes(void
+    
+);
+#endif
 #ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVESCORER_SHUT_DOWN
 #define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVESCORER_SHUT_DOWN
 uint16_t uniffi_framescore_ffi_checksum_method_nativescorer_shut_down(void
@@ -859,6 +869,12 @@ uint16_t uniffi_framescore_ffi_checksum_method_nativescorer_summary(void
 #ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVESCORER_TAKE_MOMENTS
 #define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVESCORER_TAKE_MOMENTS
 uint16_t uniffi_framescore_ffi_checksum_method_nativescorer_take_moments(void
+    
+);
+#endif
+#ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVESCORER_TAKE_MOTION
+#define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVESCORER_TAKE_MOTION
+uint16_t uniffi_framescore_ffi_checksum_method_nativescorer_take_motion(void
     
 );
 #endif
@@ -901,6 +917,12 @@ uint16_t uniffi_framescore_ffi_checksum_method_nativestream_latest(void
 #ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVESTREAM_OFFER
 #define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVESTREAM_OFFER
 uint16_t uniffi_framescore_ffi_checksum_method_nativestream_offer(void
+    
+);
+#endif
+#ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVESTREAM_OFFER_PICTURE
+#define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVESTREAM_OFFER_PICTURE
+uint16_t uniffi_framescore_ffi_checksum_method_nativestream_offer_picture(void
     
 );
 #endif

@@ -1,4 +1,5 @@
 #if canImport(CoreMedia)
+import CoreImage
 import CoreMedia
 import CoreVideo
 import FrameScore
@@ -48,6 +49,22 @@ final class AppleFrameTests: XCTestCase {
             CVBufferSetAttachment(pixels, kCVImageBufferYCbCrMatrixKey, matrix, .shouldPropagate)
             CVBufferSetAttachment(pixels, kCVImageBufferTransferFunctionKey, transfer, .shouldPropagate)
             XCTAssertEqual(try Frame(pixels).colorSpace, expected)
+        }
+    }
+
+    func testAnImageAndItsFileAreTurnedByTheirMetadata() throws {
+        // White on the left, which EXIF's 6 brings to the top.
+        let left = CIImage(color: .white).cropped(to: CGRect(x: 0, y: 0, width: 32, height: 32))
+        let image = left.composited(over: CIImage(color: .black))
+            .cropped(to: CGRect(x: 0, y: 0, width: 64, height: 32))
+            .settingProperties([kCGImagePropertyOrientation as String: 6])
+        let file = FileManager.default.temporaryDirectory.appendingPathComponent("\(UUID()).jpg")
+        try CIContext().writeJPEGRepresentation(
+            of: image, to: file, colorSpace: XCTUnwrap(CGColorSpace(name: CGColorSpace.sRGB)))
+        defer { try? FileManager.default.removeItem(at: file) }
+        for var frame in try [Frame(image), Frame(contentsOf: file)] {
+            frame.region = Region(x: 0, y: 0, width: 1, height: 0.4)
+            XCTAssertEqual(try XCTUnwrap(FrameScorer(.model("mean")).score(frame).quality), 1, accuracy: 0.02)
         }
     }
 

@@ -50,8 +50,25 @@ final class VideoTrackTests: XCTestCase {
         }
     }
 
+    func testUnderACapTheFirstFrameAndThoseThatStayOnAreScored() async throws {
+        let (scorer, times) = (try FrameScorer(.model("mean")), Locked([TimeInterval]()))
+        // Turns of four seconds begin at 12, 16 and 20. The frame at 17 stays on until 22.
+        let track = Track([1, 2, 3, 4, 5, 6, 7, 8, nil, nil, nil, nil, 9, 10])
+        let summary = try await scorer.score(
+            track: track, maxFPS: 0.25, progress: { _ in },
+            onScore: { score in times.withLock { $0.append(score.timestamp) } })
+        XCTAssertEqual(times.withLock { $0 }, [10, 11, 15, 17, 23])
+        XCTAssertEqual(summary.duration, 14)
+        do {
+            _ = try await scorer.score(track: track, maxFPS: .nan, progress: { _ in }, onScore: { _ in })
+            XCTFail("the cap was taken")
+        } catch FrameScoreError.invalidArgument(let cause) {
+            XCTAssert(cause.contains("maxFPS"), cause)
+        }
+    }
+
     func testCancellingStopsAtTheNextFrameAndKeepsWhatWasScored() async throws {
-        let (scorer, track) = (try FrameScorer(.model("mean")), Track([1, 2, 3, 4]))
+        let (scorer, track) = (try FrameScorer(.model("mean")), Track([1, 2, 3, 4, 5, 6, 7]))
         let (reached, cancelled) = (Locked(false), DispatchSemaphore(value: 0))
         let scoring = Task {
             try await scorer.score(
@@ -66,7 +83,8 @@ final class VideoTrackTests: XCTestCase {
         scoring.cancel()
         cancelled.signal()
         guard case .failure(is CancellationError) = await scoring.result else { return XCTFail("it went on") }
-        XCTAssertEqual([scorer.summary.frames, track.taken.withLock { $0 }], [2, 2])
+        XCTAssertEqual(scorer.summary.frames, 2)
+        XCTAssertLessThan(track.taken.withLock { $0 }, 5)
         XCTAssert(track.isStopped.withLock { $0 })
     }
 

@@ -3,7 +3,9 @@ import FrameScore
 
 let stripe = [UInt8](repeating: 0, count: 8) + [UInt8](repeating: 200, count: 8)
 let stripes = Array(repeatElement(stripe, count: 40 * 360).joined())
-let stream = try await FrameStream.open()
+var options = Options()
+options.motion = MotionOptions()
+let stream = try await FrameStream.open(options)
 try stream.submit(Frame(stripes, format: .gray, width: 640, height: 360, timestamp: 0))
 try stream.finish(at: 5)
 
@@ -16,8 +18,9 @@ try sent.write(to: file)
 
 guard let received = try BroadcastStatus.read(from: file), let quality = received.readout.quality,
     (0...1).contains(quality), received.readout.scored == 1,
-    received.stretches.contains(.init(kind: "still", start: 0, end: 5))
+    received.stretches.contains(.init(kind: "still", start: 0, end: 5)),
+    received.smoothness.trimmable == [0..<5]
 else {
-    fatalError("expected one score and a still stretch of 5 seconds, but sent \(sent)")
+    fatalError("expected one score and a still, idle stretch of 5 seconds, but sent \(sent)")
 }
 print("The consumer scored a frame: quality \(quality)")

@@ -3,7 +3,7 @@ import AVFoundation
 import Foundation
 
 extension FrameScorer {
-    /// Scores every frame of an asset's first video track, upright, as one recording. Memory does not grow
+    /// Scores an asset's first video track, upright, as one recording. Memory does not grow
     /// with its length. Afterwards ``thumbnail(of:)`` gives the pictures of the summary's best frames.
     ///
     /// It begins with ``restart()``. A frame on which the model fails is counted in ``stats`` and passed over.
@@ -11,16 +11,17 @@ extension FrameScorer {
     ///
     /// - Parameters:
     ///   - asset: A file or a composition. HDR is tone-mapped.
+    ///   - maxFPS: Scores about this many frames of each second, rather than all. Motion is judged on all.
     ///   - progress: Called after each frame with a share that rises to 1, on the scorer's own queue.
     ///   - onScore: Called with each score, on the same queue.
     /// - Throws: `CancellationError` within a frame of the task being cancelled, AVFoundation's error for an
     ///   asset that cannot be read, or a ``FrameScoreError`` if no frame could be scored.
     @discardableResult
     public func score(
-        _ asset: AVAsset, progress: @escaping @Sendable (Double) -> Void = { _ in },
+        _ asset: AVAsset, maxFPS: Double? = nil, progress: @escaping @Sendable (Double) -> Void = { _ in },
         onScore: @escaping @Sendable (Score) -> Void = { _ in }
     ) async throws -> Summary {
-        try await score(track: AssetTrack(asset), progress: progress, onScore: onScore)
+        try await score(track: AssetTrack(asset), maxFPS: maxFPS, progress: progress, onScore: onScore)
     }
 }
 

@@ -14,32 +14,34 @@ protocol VideoTrack: Sendable {
 
 extension FrameScorer {
     func score(
-        track: some VideoTrack, progress: @escaping @Sendable (Double) -> Void,
+        track: some VideoTrack, maxFPS: Double? = nil, progress: @escaping @Sendable (Double) -> Void,
         onScore: @escaping @Sendable (Score) -> Void
     ) async throws -> Summary {
         defer { track.stop() }
+        if let maxFPS, !(maxFPS > 0 && maxFPS.isFinite) {
+            throw FrameScoreError.invalidArgument("maxFPS cannot be \(maxFPS); give a rate above 0, or nil")
+        }
         return try await queue.offloadCancellable { [self] checkCancellation in
             restart()
             var (scored, failure, reached) = (0, FrameScoreError?.none, 0.0)
-            func take(_ sample: VideoSample) throws {
-                do {
-                    onScore(
-                        try score(Frame(sample: sample, orientation: track.orientation, fallback: .init())))
-                    scored += 1
-                } catch FrameScoreError.inference(let cause) {
-                    failure = .inference(cause)
+            try track.forEachFrame { frame, replaced in
+                try checkCancellation()
+                if scored > 0, let maxFPS, let shown = frame.timestamp, let replaced,
+                    (shown * maxFPS).rounded(.down) == (replaced * maxFPS).rounded(.down)
+                {
+                    // Only the last frame of each turn is scored, so that one that stays on never goes unscored.
+                    try see(frame)
+                } else {
+                    do {
+                        onScore(try score(frame))
+                        scored += 1
+                    } catch FrameScoreError.inference(let cause) {
+                        failure = .inference(cause)
+                    }
                 }
-                reached = max(reached, track.share(at: sample.time.seconds))
+                reached = max(reached, track.share(at: frame.timestamp))
                 progress(reached)
             }
-            func step() throws -> Bool {
-                try checkCancellation()
-                guard let sample = try track.next() else { return false }
-                // A reader also gives samples that only mark a gap or an end.
-                if sample.buffer != nil { try take(sample) }
-                return true
-            }
-            while try withAutoreleasePool(step) {}
             guard scored > 0 else {
                 throw failure
                     ?? .invalidArgument("the video track has no frames; give a recording that has some")
@@ -52,6 +54,28 @@ extension FrameScorer {
 }
 
 extension VideoTrack {
+    /// Gives each frame with the time of the next, if there is one. A fault comes after the frames before it.
+    fileprivate func forEachFrame(_ take: (Frame, _ replaced: TimeInterval?) throws -> Void) throws {
+        var held: Frame?
+        func step() throws -> Bool {
+            let following = Result { try nextFrame() }
+            if let held { try take(held, (try? following.get())?.timestamp) }
+            held = try following.get()
+            return held != nil
+        }
+        while try withAutoreleasePool(step) {}
+    }
+
+    private func nextFrame() throws -> Frame? {
+        // A reader also gives samples that only mark a gap or an end.
+        while let sample = try next() {
+            if sample.buffer != nil {
+                return try Frame(sample: sample, orientation: orientation, fallback: .init())
+            }
+        }
+        return nil
+    }
+
     fileprivate func share(at time: TimeInterval?) -> Double {
         guard let time, let start, let end, end > start else { return 0 }
         return min((time - start) / (end - start), 1)

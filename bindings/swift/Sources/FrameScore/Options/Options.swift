@@ -25,6 +25,8 @@ public struct Options: Sendable, Hashable {
     public var resultCapacity: Int?
     /// Streams only: the timeline that scores, intervals and best frames are reported on.
     public var timebase = Timebase.capture
+    /// Streams only: whether frames arrive as they happen. If not, time comes from their timestamps alone.
+    public var isLive = true
     /// Streams only: whether the device's thermal state and Low Power Mode lower the rate.
     public var followsDeviceState = true
     /// When a stretch counts as an interval.
@@ -36,6 +38,11 @@ public struct Options: Sendable, Hashable {
     public var thumbnails: Size?
     /// Arms a shutter for auto-capture.
     public var shutter: Shutter?
+    /// Judges smoothness, freezes and idle time. A little of every frame is then read, also of a refused one.
+    public var motion: MotionOptions?
+    /// Up to 16 parts of the picture, such as a clock or a logo, that count neither as motion nor against a
+    /// still or black interval. The model still sees them.
+    public var ignore: [Region] = []
 
     /// The options that most apps set. The others are properties.
     public init(
@@ -65,7 +72,7 @@ public enum Admission: Sendable {
     /// send nothing more once they are static.
     case keepLatest
     /// The new frame is refused before its pixels are read, so a rate cap also spares the capture thread.
-    /// For cameras.
+    /// For cameras. With ``Options/motion``, a little of it is read all the same.
     case dropNew
 }
 
@@ -107,7 +114,10 @@ extension Options {
             minStill: thresholds.minStill.map { try nanoseconds($0, "the shortest still interval") },
             bestFrames: bestFrames.map { try natural($0, "the number of best frames") },
             thumbnails: thumbnails?.native(),
-            shutter: shutter?.native())
+            shutter: shutter?.native(),
+            motion: motion?.native(),
+            ignore: ignore.map { NativeRegion(x: $0.x, y: $0.y, width: $0.width, height: $0.height) },
+            live: isLive)
         return try bridged { try make(native, bytes) }
     }
 }

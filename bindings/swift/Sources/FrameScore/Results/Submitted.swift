@@ -2,7 +2,7 @@
 public enum Submitted: Sendable, Hashable {
     /// It was sampled. Unless a newer frame replaces it, its score will carry this number.
     case accepted(sequence: Int)
-    /// It was refused, and its pixels were not read.
+    /// It was refused, and its pixels were not read, except for ``Options/motion``.
     case dropped(Dropped)
 }
 

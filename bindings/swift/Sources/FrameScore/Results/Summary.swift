@@ -33,6 +33,8 @@ public struct Summary: Sendable, Hashable {
     public var best: [BestFrame] = []
     /// The picture's size at the start, and at each change.
     public var sizes: [SizeChange] = []
+    /// Smoothness, freezes and idle time; `nil` without ``Options/motion``.
+    public var motion: Motion?
 
     /// An empty recording, for a fake to fill in.
     public init() {}
@@ -92,6 +94,7 @@ extension Summary {
         sizes = native.sizes.map {
             SizeChange(start: seconds($0.start), size: Size(width: Int($0.width), height: Int($0.height)))
         }
+        motion = native.motion.map(Motion.init(_:))
         frames = Int(native.frames)
         duration = seconds(native.duration)
         quality = native.quality.map {
