@@ -90,3 +90,15 @@ impl Difference {
 pub(super) fn peak(now: &[u8], before: &[u8]) -> u8 {
     now.iter().zip(before).fold(0, |most, (now, before)| now.abs_diff(*before).max(most))
 }
+
+/// From 0 to 1: how far the lit samples agree on growing brighter or darker. A lamp moves them all, while
+/// scrolling text, which can also swing the mean of the sampled rows, leaves its ground as it was.
+pub(super) fn relit(now: &[u8], before: &[u8]) -> f32 {
+    const LIT: u8 = 24;
+    let step = (now.len() / 400) | 1;
+    let pairs =
+        now.iter().step_by(step).zip(before.iter().step_by(step)).filter(|pair| *pair.0.min(pair.1) > LIT);
+    let (lit, lead) =
+        pairs.fold((0, 0), |(lit, lead), (now, before)| (lit + 1, lead + now.cmp(before) as i32));
+    lead.abs() as f32 / lit.max(40) as f32
+}

@@ -45,6 +45,13 @@ impl Grid {
         self.0.iter().zip(&other.0).map(|(a, b)| u32::from(a.abs_diff(*b))).sum::<u32>() as f32 / CELLS as f32
     }
 
+    /// The share of the cells that differ by over half the mean difference.
+    pub fn spread(&self, other: &Self) -> f32 {
+        let half = self.distance(other) / 2.0;
+        let cells = self.0.iter().zip(&other.0).filter(|(a, b)| f32::from(a.abs_diff(**b)) > half);
+        cells.count() as f32 / CELLS as f32
+    }
+
     /// The distance with no regard to where each level is, which a pan or a scroll keeps small.
     pub fn distance_in_tones(&self, other: &Self) -> f32 {
         let [own, other] = [*self, *other].map(|mut grid| {
@@ -62,12 +69,5 @@ impl Grid {
         });
         let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
         dot(&a, &b) / (dot(&a, &a) * dot(&b, &b)).sqrt().max(1.0)
-    }
-
-    /// Whether most of the picture grew brighter or darker together, as it does not when something moves.
-    pub fn is_relit(&self, other: &Self) -> bool {
-        let brighter = |a: &Self, b: &Self| a.0.iter().zip(&b.0).filter(|(a, b)| a > b).count();
-        let (up, down) = (brighter(self, other), brighter(other, self));
-        up.max(down) >= CELLS / 2 && up.max(down) >= 5 * up.min(down)
     }
 }

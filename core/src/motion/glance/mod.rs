@@ -13,15 +13,12 @@ use difference::{Difference, Levels};
 pub(super) use grid::Grid;
 use places::Places;
 pub(super) use places::Stir;
+use shift::Lulls;
 pub(super) use shift::Shift;
 use signature::{Layout, MOST_COLUMNS, MOST_SAMPLES};
 
 use crate::memory::Ledger;
 use crate::{Frame, Region, Result};
-
-/// After a lull of this length, the next few changes have their [`Shift`] measured.
-const LULL: Duration = Duration::from_millis(140);
-const SHIFTS_AFTER_A_LULL: u8 = 4;
 
 /// What was seen of one frame.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,8 +41,17 @@ pub(super) struct Change {
     pub exceeds_a_glyph: bool,
     /// Whether an encoder that refreshes a repeated frame is unlikely to have done this.
     pub bold: bool,
+    /// By how much of the lit picture the brighter samples outnumber the darker, or the other way round.
+    pub relit: f32,
     pub stir: Stir,
     pub shift: Option<Shift>,
+}
+
+impl Change {
+    /// How far the [`Grid`] may have moved merely because lines of text crossed the sampled rows together.
+    pub fn aliasing(&self) -> f32 {
+        if self.area < 0.55 { 2.3 * self.energy.sqrt() } else { 0.0 }
+    }
 }
 
 pub(crate) struct Glancer {
@@ -55,9 +61,7 @@ pub(crate) struct Glancer {
     before: Vec<u8>,
     layout: Option<Layout>,
     places: Places,
-    /// The time and energy of the last change that was wide and strong enough to be a scroll.
-    scrolled: (Duration, u32),
-    shifts_due: u8,
+    lulls: Lulls,
 }
 
 impl Glancer {
@@ -85,8 +89,7 @@ impl Glancer {
             before: ledger.buffer(samples)?,
             layout: None,
             places: Places::new(samples, ledger)?,
-            scrolled: Default::default(),
-            shifts_due: 0,
+            lulls: Lulls::default(),
         })
     }
 
@@ -107,7 +110,7 @@ impl Glancer {
     ) -> Glance {
         self.now.copy_from_slice(plane);
         // No freeze is told from these, so there is no lull to measure a shift after.
-        (self.scrolled.0, self.shifts_due) = (time, 0);
+        self.lulls = Lulls::after(time);
         self.compare(Layout::shrunk(shape, size), time)
     }
 
@@ -134,26 +137,15 @@ impl Glancer {
         let (now, before) = (&self.now[..layout.len()], &self.before[..layout.len()]);
         let difference = Difference::between(now, before, self.levels);
         let (len, bold) = (now.len() as f32, difference.is_bold());
-        let mut shift = None;
-        if difference.plain as f32 > 0.004 * len {
-            // A far stronger change makes the last one a mere refresh.
-            let (last, energy) = self.scrolled;
-            if time.abs_diff(last) >= LULL || (self.shifts_due > 0 && difference.energy / 3 > energy) {
-                self.shifts_due = SHIFTS_AFTER_A_LULL;
-            }
-            if self.shifts_due > 0 {
-                shift = Some(shift::find(now, before, layout, self.levels.noise));
-            }
-            if difference.energy > energy / 5 || time.abs_diff(last) >= LULL {
-                self.shifts_due = self.shifts_due.saturating_sub(1);
-                self.scrolled = (time, difference.energy);
-            }
-        }
+        let is_wide = difference.plain as f32 > 0.004 * len;
+        let shift = (is_wide && self.lulls.is_near(time, difference.energy))
+            .then(|| shift::find(now, before, layout, self.levels.noise));
         Change {
             energy: difference.energy as f32 / len / f32::from(self.levels.noise).powi(2),
             area: difference.changed as f32 / len,
             exceeds_a_glyph: (if bold { difference.plain } else { difference.changed }) > 14,
             bold,
+            relit: difference::relit(now, before),
             stir: self.places.stir([now, before], &difference, layout, self.levels, time),
             shift,
         }

@@ -1,13 +1,15 @@
 //! How far the picture scrolled. Text differs as much after one line as after ten, so only this tells a
 //! scroll that jumped on from one that merely went on.
 
+use std::time::Duration;
+
 use super::difference::peak;
 use super::signature::{Layout, MOST_COLUMNS};
 
 /// The furthest that is searched each way, in samples.
-const REACH: usize = 32;
+const REACH: usize = 48;
 /// About how many samples are compared at each distance.
-const COMPARED: usize = 6000;
+const COMPARED: usize = 10_000;
 /// There are more far places than near ones to match by chance, so each doubling must fit this much better.
 const DOUBT: f32 = 0.025;
 
@@ -18,6 +20,40 @@ pub(crate) struct Shift {
     pub distance: u8,
     /// The correlation there, up to 1. It is as low as 0.2 for small text that lands between sampled rows.
     pub fit: f32,
+}
+
+/// Keeps the search, which costs more than all the rest of a glance, for the few changes after a lull.
+#[derive(Default)]
+pub(super) struct Lulls {
+    /// The last wide change's time and energy, and the gap before it.
+    time: Duration,
+    energy: u32,
+    gap: Duration,
+    due: u8,
+}
+
+impl Lulls {
+    const SHORTEST: Duration = Duration::from_millis(140);
+    const SEARCHES: u8 = 4;
+
+    pub fn after(time: Duration) -> Self {
+        Self { time, ..Self::default() }
+    }
+
+    /// Hears of a wide change, and says whether it is among the first after a lull.
+    pub fn is_near(&mut self, time: Duration, energy: u32) -> bool {
+        let gap = time.abs_diff(self.time);
+        // A far stronger change makes the last one a mere refresh.
+        if gap >= Self::SHORTEST.max(self.gap.saturating_mul(2)) || (self.due > 0 && energy / 3 > self.energy)
+        {
+            self.due = Self::SEARCHES;
+        }
+        let is_near = self.due > 0;
+        if energy > self.energy / 5 || gap >= Self::SHORTEST {
+            *self = Self { time, energy, gap, due: self.due.saturating_sub(1) };
+        }
+        is_near
+    }
 }
 
 /// Looks for the detail of what changed in the picture before, so that a toolbar that stayed has no say.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::motion::glance::{Glance, Stir};
 
 /// The longest wait between two letters of a word that is being typed.
-const PATIENCE: Duration = Duration::from_millis(2500);
+const PATIENCE: Duration = Duration::from_millis(3200);
 /// Within this time a pointer may have gone any distance. After it, the next letter is this many pixels near.
 const AT_ONCE: Duration = Duration::from_millis(120);
 const NEAR: u16 = 96;
@@ -36,6 +36,8 @@ struct Trail {
     last: Duration,
     origin: (u16, u16),
     head: (u16, u16),
+    /// The least and the most that it has reached on each axis.
+    bounds: [(u16, u16); 2],
     places: u8,
     proven: bool,
 }
@@ -70,10 +72,24 @@ impl Activity {
         };
         let Some(trail) = find(&near).or_else(|| find(&quick)).and_then(|at| self.trails[at].as_mut()) else {
             let oldest = self.trails.iter_mut().min_by_key(|trail| trail.map(|trail| trail.last))?;
-            *oldest =
-                Some(Trail { since: time, last: time, origin: place, head: place, places: 1, proven: false });
+            *oldest = Some(Trail {
+                since: time,
+                last: time,
+                origin: place,
+                head: place,
+                bounds: [place; 2],
+                places: 1,
+                proven: false,
+            });
             return None;
         };
+        // A clock's digits find new places too, but only among their old ones.
+        let [least, most] = trail.bounds;
+        trail.bounds =
+            [(least.0.min(place.0), least.1.min(place.1)), (most.0.max(place.0), most.1.max(place.1))];
+        if trail.bounds == [least, most] && !quick(trail) {
+            return None;
+        }
         (trail.last, trail.head, trail.places) = (time, place, trail.places.saturating_add(1));
         trail.proven |= trail.places >= PLACES && from(trail.origin) >= TRAVEL;
         trail.proven.then(|| std::mem::replace(&mut trail.since, time)..time)

@@ -12,8 +12,8 @@ const MORE_DISTANCE: f32 = 2.5;
 /// Steps within this ratio of energy are the same speed.
 const STEADY: f32 = 1.2;
 /// The fit of a shift that is a scroll, and of one that is chance.
-const SCROLLS: f32 = 0.2;
-const CHANCE: f32 = 0.13;
+const SCROLLS: f32 = 0.16;
+const CHANCE: f32 = 0.09;
 /// The longest stop that is a freeze even though the motion is over by the end of it.
 const LONGEST_LANDING: Duration = Duration::from_millis(900);
 
@@ -28,7 +28,9 @@ impl Jump<'_> {
     pub fn goes_on(&self) -> bool {
         let [_, next, later] = self.after;
         let resumes = next.gap.max(later.gap) < self.before.longest_gap();
-        resumes && !self.is_cut() && (self.is_larger() || self.scrolls_further() || self.changes_speed())
+        let is_jump = self.scrolls_further()
+            || (!self.scrolls_no_further() && (self.is_larger() || self.changes_speed() || self.leaps()));
+        resumes && is_jump && !self.is_cut()
     }
 
     /// For a lone step, which ends a motion that was cut off in full flight.
@@ -48,11 +50,14 @@ impl Jump<'_> {
             && (drawn || jump.energy > 4.0 * before.mean_energy)
     }
 
-    /// A quick zoom or pan soon leaves nothing in common either, so the speed before it is allowed for.
+    /// A zoom, a pan or a scroll soon leaves nothing in common either, so it is allowed for.
     fn is_cut(&self) -> bool {
-        let jump = self.after[0];
-        jump.is_cut()
-            && jump.from.distance_in_tones(&jump.to) > 8.0 * self.before.last_step(Picture::distance)
+        let ([jump, next, later], (before, after)) = (self.after, self.steps(|step| step.energy));
+        let slides =
+            |step: &Picture, fit: f32| step.shift.is_some_and(|shift| shift.distance > 0 && shift.fit > fit);
+        let scrolls_on = slides(next, 0.5) && slides(later, 0.5) && (0.25..4.0).contains(&(after / before));
+        let outruns = jump.from.distance_in_tones(&jump.to) > 8.0 * self.before.last_step(Picture::distance);
+        jump.is_cut() && outruns && !scrolls_on && !slides(jump, 0.3)
     }
 
     /// The usual step before the stop and the larger one after it.
@@ -64,22 +69,50 @@ impl Jump<'_> {
         let (energy, distance) = (self.steps(|step| step.energy), self.steps(Picture::distance));
         self.after[0].energy > MORE_ENERGY * energy.0.max(energy.1)
             || self.after[0].distance() > MORE_DISTANCE * distance.0.max(distance.1).max(0.4)
+                && self.after[0].distance() > self.after[0].aliasing
+    }
+
+    /// How far the jump slid, and the further of the steps after it, if those are a scroll.
+    fn shifts(&self) -> Option<(Shift, u8)> {
+        let [jump, steps @ ..] = self.after;
+        // A fade fits perfectly where it is.
+        let scrolls = |shift: &Shift| shift.fit > SCROLLS && (shift.distance > 0 || shift.fit < 0.95);
+        let alike = steps.iter().filter(|step| step.energy > 0.35 * jump.energy);
+        jump.shift.zip(alike.filter_map(|step| step.shift).filter(scrolls).map(|shift| shift.distance).max())
     }
 
     /// For detail so fine that every step changes all of it.
     fn scrolls_further(&self) -> bool {
-        let [jump, steps @ ..] = self.after;
-        let saturated = |energy: f32| energy > 0.4 * jump.energy;
-        // A fade fits perfectly where it is.
-        let scrolls = |shift: &Shift| shift.fit > SCROLLS && (shift.distance > 0 || shift.fit < 0.9);
-        let shifts =
-            steps.iter().filter(|step| saturated(step.energy)).filter_map(|step| step.shift).filter(scrolls);
-        let Some((jump, step)) = jump.shift.zip(shifts.map(|shift| shift.distance).max()) else {
-            return false;
+        let fit = |step: usize| self.after[step].shift.unwrap_or_default().fit;
+        let further = |(jump, step): (Shift, u8)| match jump.distance {
+            far if far >= 2 * step + 2 => true,
+            near if near.abs_diff(step) <= 1 => jump.fit < CHANCE.max(0.15 * fit(1).min(fit(2))),
+            _ => jump.fit < SCROLLS,
         };
-        let worst = steps.iter().map(|step| step.shift.unwrap_or_default().fit).fold(1.0, f32::min);
-        saturated(self.before.last_step(|step| step.energy))
-            && (jump.fit < CHANCE.max(0.35 * worst) || jump.distance >= 2 * step + 2)
+        self.before.last_step(|step| step.energy) > 0.4 * self.after[0].energy
+            && self.shifts().is_some_and(further)
+    }
+
+    /// Drawn detail changes more in one step than another by how it falls on the sampled rows.
+    fn scrolls_no_further(&self) -> bool {
+        let (before, after) = self.steps(|step| step.energy);
+        let drawn =
+            self.after.iter().all(Picture::is_crisp) && self.after[0].energy < 2.1 * before.max(after);
+        // Only dense text fits poorly. Something sparse that does is several things going their own ways.
+        let least = if self.after[0].area > 0.1 { CHANCE } else { 0.55 };
+        self.shifts().is_some_and(|(jump, step)| {
+            (drawn && jump.distance <= step + 1 && jump.fit > least)
+                || ((1..=step).contains(&jump.distance) && jump.fit > 0.85)
+        })
+    }
+
+    /// For something as small as a pointer, which changes at most twice its own area however far it goes.
+    fn leaps(&self) -> bool {
+        let (jump, (before, after)) = (self.after[0], self.steps(|step| step.energy));
+        let last = self.before.last[0];
+        let is_brief = jump.time.saturating_sub(last.time) <= LONGEST_LANDING;
+        let stands_out = jump.energy > (1.25 * after).max(MORE_ENERGY * before.max(last.energy));
+        jump.area < 2.0 * SMALL && self.before.len >= 8 && !self.before.eases() && is_brief && stands_out
     }
 
     /// Nothing before a camera stops dead and starts at another speed, though a scroll may.

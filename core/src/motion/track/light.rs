@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Events;
-use crate::motion::glance::Grid;
+use crate::motion::glance::{Glance, Grid};
 use crate::{MotionEvent, MotionKind};
 
 /// The longest flash. From here on, black is an interval.
@@ -15,17 +15,10 @@ const FLASH_STEPS: f32 = 4.0;
 const SWING_LEVELS: f32 = 2.5;
 const LONGEST_SWING: Duration = Duration::from_millis(350);
 const SWINGS: u32 = 5;
+/// The share of the picture that must swing together.
+const RELIT: f32 = 0.55;
 /// Flicker that comes back within this time is the same spell.
 const SAME_SPELL: Duration = Duration::from_secs(1);
-
-/// The last turn in brightness, and the furthest that it has gone since.
-#[derive(Clone, Copy)]
-struct Swing {
-    from: Grid,
-    to: Grid,
-    /// When it got there.
-    time: Duration,
-}
 
 #[derive(Clone, Default)]
 pub(super) struct Light {
@@ -37,19 +30,22 @@ pub(super) struct Light {
     lost: Option<(Duration, Grid, f32)>,
     /// A flash is held back for as long as it may be the start of flicker.
     flash: Option<(Duration, Duration)>,
-    swing: Option<Swing>,
+    /// The brightness at its last turn, and the furthest that it has gone since.
+    swing: Option<(f32, f32)>,
     /// Quick swings in a row, and when the first and the last of them came.
     swings: (u32, Duration, Duration),
     spell: Option<(Duration, Duration)>,
 }
 
 impl Light {
-    pub fn push(&mut self, time: Duration, grid: Grid, events: &mut Events) {
-        if self.last != Some(grid) {
-            self.follow_brightness(time, grid);
-        }
+    pub fn push(&mut self, time: Duration, glance: &Glance, events: &mut Events) {
+        let (grid, change) = (glance.grid, glance.change.unwrap_or_default());
+        self.follow_brightness(time, grid.brightness(), change.relit > RELIT);
         let Some(last) = self.last.replace(grid) else { return };
         let step = last.distance(&grid);
+        // Ruled lines that cross the sampled rows together change a little of every cell, not all of some.
+        let is_solid =
+            || step > change.aliasing() && (change.area > 0.55 || grid.spread(&last) < change.area + 0.25);
         self.lost = self.lost.filter(|(since, ..)| time.saturating_sub(*since) < LONGEST_FLASH);
         match self.lost {
             Some((since, before, away)) if step > 0.5 * away && before.distance(&grid) < 0.5 * away => {
@@ -60,7 +56,7 @@ impl Light {
                     self.flash = Some((begun.map_or(since, |(start, _)| start), time));
                 }
             }
-            None if step > FLASH_LEVELS.max(FLASH_STEPS * self.usual_step) => {
+            None if step > FLASH_LEVELS.max(FLASH_STEPS * self.usual_step) && is_solid() => {
                 self.lost = Some((time, last, step))
             }
             _ if step > 0.0 => {
@@ -70,15 +66,12 @@ impl Light {
         }
     }
 
-    fn follow_brightness(&mut self, time: Duration, grid: Grid) {
-        let swing = self.swing.get_or_insert(Swing { from: grid, to: grid, time });
-        let (gone, onward) =
-            (swing.to.brightness() - swing.from.brightness(), grid.brightness() - swing.to.brightness());
-        if gone * onward > 0.0 {
-            (swing.to, swing.time) = (grid, time);
-        } else if onward.abs() >= SWING_LEVELS {
-            let relit = grid.is_relit(&swing.to);
-            *swing = Swing { from: swing.to, to: grid, time };
+    fn follow_brightness(&mut self, time: Duration, level: f32, relit: bool) {
+        let (from, to) = self.swing.get_or_insert((level, level));
+        if (*to - *from) * (level - *to) > 0.0 {
+            *to = level;
+        } else if (level - *to).abs() >= SWING_LEVELS {
+            (*from, *to) = (*to, level);
             let (count, first, last) = self.swings;
             self.swings = match count {
                 _ if !relit => (0, time, time),

@@ -75,7 +75,7 @@ impl Tracker {
                 ..MotionEvent::new(MotionKind::Resized, time, time)
             });
         }
-        glance.inspect(|glance| self.light.push(time, glance.grid, &mut self.events));
+        glance.inspect(|glance| self.light.push(time, glance, &mut self.events));
         let Some(open) = &mut self.open else {
             let pictures = Pictures::starting(time, &glance.copied().unwrap_or_default());
             self.open = Some(Open { time, pictures, ..Open::default() });

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::motion::glance::{Change, Glance, Grid, Shift};
+use crate::motion::glance::{Change, Glance, Grid, Shift, Stir};
 
 /// A change of less than this share of the picture may be a key, a pointer or a spinner.
 pub(super) const SMALL: f32 = 0.007;
@@ -15,6 +15,9 @@ const FAINTEST: f32 = 0.002;
 pub(super) const REPEAT_ENERGY: f32 = 0.06;
 const BOLD_ENERGY: f32 = 0.03;
 const REPEAT_AREA: f32 = 0.12;
+const OVERLAY_AREA: f32 = 0.35;
+/// The energy for each unit of area from which a change is outright.
+const CRISP: f32 = 30.0;
 /// What is left of that motion's claim after a second.
 const FADE: f32 = 0.3;
 /// Something the size of a letter moves if it changes again this soon; nobody types so fast.
@@ -33,6 +36,7 @@ pub(super) struct Picture {
     pub bold: bool,
     /// Something was happening lately, so that even if it is not bold it is unlikely to be a key frame.
     pub lively: bool,
+    pub aliasing: f32,
     pub shift: Option<Shift>,
     /// The most energy among the repeats since the picture before.
     pub murmur: f32,
@@ -44,6 +48,11 @@ pub(super) struct Picture {
 impl Picture {
     pub fn distance(&self) -> f32 {
         self.from.distance(&self.to)
+    }
+
+    /// Whether what changed did so outright, as drawn text and edges do, and not by shades.
+    pub fn is_crisp(&self) -> bool {
+        self.energy > CRISP * self.area
     }
 
     /// Whether it has nothing in common with the picture before.
@@ -90,7 +99,17 @@ impl Pictures {
         let is_typed = !change.exceeds_a_glyph && !glides;
         let is_fidget =
             change.area < SMALL && self.busy.is_none_or(|busy| time.saturating_sub(busy) > LINGER);
-        if is_typed || is_fidget || change.energy < least_energy.max(FAINTEST) || change.area < least_area {
+        let usual_area = median(self.recent.map(|(_, area)| area));
+        // A running timecode can have as much energy as a face, but has nothing like its area.
+        let is_overlay = change.stir != Stir::Broad
+            && change.energy > CRISP * change.area
+            && change.area < (OVERLAY_AREA * usual_area * (30.0 * fade).min(1.0)).min(2.0 * SMALL);
+        if is_typed
+            || is_fidget
+            || is_overlay
+            || change.energy < least_energy.max(FAINTEST)
+            || change.area < least_area
+        {
             self.murmur = self.murmur.max(change.energy);
             return None;
         }
@@ -106,6 +125,22 @@ impl Pictures {
         let Change { energy, area, bold, shift, .. } = change;
         let lively = self.busy.is_some_and(|busy| time.saturating_sub(busy) <= SLOWEST);
         let murmur = std::mem::take(&mut self.murmur);
-        Some(Picture { time, gap, energy, area, bold, lively, shift, murmur, from, to: glance.grid })
+        Some(Picture {
+            time,
+            gap,
+            energy,
+            area,
+            bold,
+            lively,
+            aliasing: change.aliasing(),
+            shift,
+            murmur,
+            from,
+            to: glance.grid,
+        })
     }
+}
+
+pub(super) fn median([a, b, c]: [f32; 3]) -> f32 {
+    a.max(b).min(a.min(b).max(c))
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::pictures::Picture;
+use super::pictures::{Picture, median};
 
 /// By how much a stop exceeds the mean gap, at the least.
 const BEYOND_THE_MEAN: Duration = Duration::from_millis(150);
@@ -49,8 +49,7 @@ impl Run {
 
     /// The middle measure of the last three steps.
     pub fn last_step(&self, measure: impl Fn(&Picture) -> f32) -> f32 {
-        let [a, b, c] = self.last.each_ref().map(measure);
-        a.max(b).min(a.min(b).max(c))
+        median(self.last.each_ref().map(measure))
     }
 
     /// The gap that is a stop, as WebRTC defines a freeze. Timestamps may be a millisecond out.

@@ -83,3 +83,14 @@ fn a_camera_frozen_under_a_ticking_clock_is_one_freeze_or_idle_if_it_never_ends(
     assert_spans(&spans(&stays.motion().idle), &[(1.6, 7.6)], 1e-6);
     assert_eq!(stays.motion().freezes, []);
 }
+
+#[test]
+fn a_running_timecode_does_not_hide_a_freeze() {
+    let scene = Canvas::scenery(640, 700, 1);
+    let judged = play(&watching(), 25.0, 100, |index| {
+        let mut picture = scene.rows(3 * shown(index, &[(25, 85)]), 360);
+        (0..3).for_each(|place| picture.digit(600 - 30 * place, 12, 4 * index / 10_usize.pow(place as u32)));
+        Some(picture)
+    });
+    assert_spans(&spans(&judged.motion().freezes), &[(1.0, 3.4)], 1e-6);
+}

@@ -2,6 +2,8 @@ use framescore::{Region, Rotation};
 
 use super::*;
 
+type Fidget<'a> = &'a dyn Fn(&mut Canvas, usize);
+
 /// Ten seconds of five letters a second, at ten frames a second.
 fn typing(options: &Options, (width, height): (usize, usize), baseline: usize) -> Judged {
     let mut screen = Canvas::flat(width, height, 245);
@@ -33,7 +35,7 @@ fn typing_is_not_still_even_when_motion_is_not_asked_for() {
 fn a_caret_a_spinner_a_clock_and_key_frames_are_idle() {
     let page = Canvas::page(960, 720, 1);
     let refreshed: Vec<_> = (0..3).map(|seed| page.refreshed(seed)).collect();
-    let fidgets: [&dyn Fn(&mut Canvas, usize); 4] = [
+    let fidgets: [Fidget; 4] = [
         &|screen, index| screen.fill(940, 300, 2, 16, if index / 10 % 2 == 0 { 0 } else { 245 }),
         &|screen, index| {
             let (sin, cos) = (index as f32 * 0.7).sin_cos();

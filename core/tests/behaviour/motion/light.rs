@@ -40,3 +40,11 @@ fn brightness_that_swings_is_one_flicker_and_a_fade_is_none() {
     let fade = lit(&|index| index.abs_diff(50) as f32 / 50.0);
     assert_eq!((fade.motion().flickers, fade.motion().flashes), (0, 0));
 }
+
+#[test]
+fn lines_that_scroll_across_the_sampled_rows_together_are_no_flicker() {
+    let mut ruled = Canvas::flat(320, 1000, 245);
+    (0..1000).step_by(16).for_each(|y| ruled.fill(20, y, 280, 1, 180));
+    let judged = play(&watching(), 30.0, 60, |index| Some(ruled.rows(3 * index, 720)));
+    assert_eq!((judged.motion().flickers, judged.motion().flashes), (0, 0));
+}
