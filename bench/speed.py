@@ -18,6 +18,8 @@ RATIOS = (
     ("`submit`, default model, NV12", "submit_nv12", "our RGBA time", "submit_rgba", 1),
     ("the same, Android's three planes (BT.601)", "submit_android", "our RGBA time", "submit_rgba", 1),
     ("`submit`, default model, 4K RGBA", "submit_4k", "our 1080×2400 time", "submit_rgba", 1.5),
+    ("`submit` of a frame that is seen but not scored, RGBA", "seen_rgba", "copying the frame", "copy", 0.15),
+    ("the same, NV12", "seen_nv12", "copying that frame", "copy_nv12", 0.15),
     ("RGBA to 224² RGB, bilinear", "bilinear_rgba", "libyuv, scale then convert", "libyuv_rgba", 0.9),
     ("NV12 to 224² RGB, bilinear", "bilinear_nv12", "libyuv, scale then convert", "libyuv_nv12", 0.9),
     ("RGBA to 224² RGB, antialiased", "antialias_rgba", "`fast_image_resize`", "fast_image_resize", 0.7),

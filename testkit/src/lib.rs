@@ -23,6 +23,8 @@ mod manual {
     struct Streams;
     #[doc = include_str!("../../docs/recordings.md")]
     struct Recordings;
+    #[doc = include_str!("../../docs/motion.md")]
+    struct Motion;
     #[doc = include_str!("../../docs/own-models.md")]
     struct OwnModels;
 }

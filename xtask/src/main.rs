@@ -82,6 +82,8 @@ enum Task {
 enum Benchmark {
     /// The frame path beside its peers
     Speed,
+    /// Freezes and picture rates on damaged clips, beside ffmpeg's filters
+    Motion,
     /// Soaks and open-close cycles
     Memory,
     /// The cost of calling from Kotlin
@@ -102,6 +104,7 @@ fn main() -> Result<()> {
         }
         Task::Lint { names, all } => suites::run(&sh, suites::LINTS, &names, all),
         Task::Bench { what: Benchmark::Speed } => python::bench_speed(&sh),
+        Task::Bench { what: Benchmark::Motion } => python::bench_motion(&sh),
         Task::Bench { what: Benchmark::Memory } => rust::bench_memory(&sh),
         Task::Bench { what: Benchmark::Kotlin } => kotlin::bench(&sh),
         Task::Bench { what: Benchmark::Swift } => swift::bench(&sh),

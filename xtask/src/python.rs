@@ -60,3 +60,12 @@ pub fn bench_speed(sh: &Shell) -> Result<()> {
     let python = python(sh);
     Ok(cmd!(sh, "{python} bench/speed.py target/release target/bench {pictures...}").run()?)
 }
+
+pub fn bench_motion(sh: &Shell) -> Result<()> {
+    needs_real_data(sh)?;
+    rust::needs_ffmpeg(sh)?;
+    rust::runtime(sh)?;
+    let (python, clips) = (python(sh), sh.read_dir("../shared/data/clips")?);
+    Ok(cmd!(sh, "{python} bench/motion/accuracy.py target/release/framescore target/motion {clips...}")
+        .run()?)
+}

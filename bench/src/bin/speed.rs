@@ -11,7 +11,8 @@ use anyhow::{Context, Result, ensure};
 use fast_image_resize::images::{Image, ImageRef};
 use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
 use framescore::{
-    ColorSpace, Frame, Matrix, Model, Options, PixelFormat, Range, Resize, Rotation, Scorer, Settings, Stream,
+    Admission, ColorSpace, Dropped, Frame, Matrix, Model, MotionOptions, Options, PixelFormat, Range, Resize,
+    Rotation, Scorer, Settings, Stream, Submitted,
 };
 use framescore_bench::libyuv::Libyuv;
 use framescore_bench::pool::Pool;
@@ -48,6 +49,20 @@ fn submit<'a>(name: &'static str, options: &Options, frame: impl Fn() -> Frame<'
         let time = timed(|| stream.submit(&frame()).expect("an open stream"));
         assert!(!stream.next().expect("a result").expect("a score").flags.unchanged);
         time
+    };
+    (name, Box::new(case))
+}
+
+/// The same call on a stream that judges motion and whose rate cap refuses the frame. They are stamped at 60 Hz.
+fn glance<'a>(name: &'static str, pool: &'a Pool) -> Case<'a> {
+    let options = Options::default().motion(MotionOptions::default()).admission(Admission::DropNew);
+    let (stream, mut time) =
+        (Stream::open(&options.max_fps(0.001)).expect("the model opens"), Duration::ZERO);
+    stream.submit(&pool.frame().with_timestamp(time)).expect("an open stream");
+    let case = move || {
+        time += Duration::from_secs(1) / 60;
+        let frame = pool.frame().with_timestamp(time);
+        timed(|| assert_eq!(stream.submit(&frame), Ok(Submitted::Dropped(Dropped::RateCap))))
     };
     (name, Box::new(case))
 }
@@ -94,6 +109,7 @@ fn main() -> Result<()> {
     if wanted("submit") {
         let large = Pool::new(&pictures(&folder.join("4k.rgb"), 3840, 2160)?, PixelFormat::Rgba);
         let (mut copy, camera) = (vec![1; 1080 * 2400 * 4], ColorSpace::new(Matrix::Bt601, Range::Full));
+        let mut copy_nv12 = vec![1; 1080 * 2400 * 3 / 2];
         let cases = vec![
             ("copy", Box::new(|| timed(|| black_box(&mut copy).copy_from_slice(rgba.bytes()))) as _),
             submit("submit_rgba", &default, || rgba.frame()),
@@ -101,6 +117,12 @@ fn main() -> Result<()> {
             submit("submit_nv12", &default, || nv12.frame()),
             submit("submit_android", &default, || nv12.android_frame().with_color(camera)),
             submit("submit_4k", &default, || large.frame()),
+            glance("seen_rgba", &rgba),
+            (
+                "copy_nv12",
+                Box::new(|| timed(|| black_box(&mut copy_nv12).copy_from_slice(nv12.bytes()))) as _,
+            ),
+            glance("seen_nv12", &nv12),
         ];
         race(cases, &mut results);
     }

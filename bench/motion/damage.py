@@ -1,0 +1,140 @@
+"""Damages a clip in known ways and passes it through real encoders."""
+
+import itertools
+import json
+import random
+import subprocess
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+Span = tuple[float, float]
+
+FFMPEG = ["ffmpeg", "-v", "error", "-y", "-threads", "1", "-filter_threads", "1"]
+LONGEST_S = 20
+# Each puts a key frame into every second, which refreshes a frozen picture.
+ENCODERS = {
+    "x264-crf20": "-c:v libx264 -preset superfast -crf 20",
+    "x264-crf28": "-c:v libx264 -preset veryfast -crf 28",
+    "x264-crf36": "-c:v libx264 -preset superfast -tune zerolatency -crf 36",
+    "vp8-500k": "-c:v libvpx -deadline realtime -cpu-used -8 -b:v 500k",
+}
+FREEZES_S = (0.3, 0.5, 0.8, 0.3, 1.2, 0.4)
+# A frame moves if this share of its pixels differs from the frame before by more than this many levels.
+MOVING_SHARE, MOVING_LEVELS = 0.002, 12
+
+
+@dataclass
+class Case:
+    """A file, and what is true of it."""
+
+    source: str
+    damage: str
+    encoder: str
+    path: Path
+    rate: float
+    freezes: list[Span] = field(default_factory=list)
+    fps: float | None = None
+
+
+@dataclass
+class Clip:
+    """A source at a constant rate and at most 1,280 pixels a side, stored without loss."""
+
+    name: str
+    path: Path
+    rate: int
+    moving: NDArray[np.bool_]
+
+
+def prepare(source: Path, work: Path) -> Clip:
+    fields = "stream=avg_frame_rate,width,height"
+    probe = ["ffprobe", "-v", "error", "-select_streams", "v:0", "-show_entries", fields, "-of", "json"]
+    stream = json.loads(subprocess.check_output([*probe, source]))["streams"][0]
+    rate = min(round(Fraction(stream["avg_frame_rate"])), 60)
+    shrink = 2 if max(stream["width"], stream["height"]) > 1280 else 1
+    width, height = (stream[side] // (2 * shrink) * 2 for side in ("width", "height"))
+    path = work / f"{source.stem}.mkv"
+    if not path.with_suffix(".npy").exists():
+        filters = f"fps={rate},scale={width}:{height}:out_range=tv,format=yuv420p"
+        store = ["-t", str(LONGEST_S), "-an", "-vf", filters, "-c:v", "utvideo", str(path)]
+        subprocess.run([*FFMPEG, "-i", str(source), *store], check=True)
+    return measure(path, rate, width * height)
+
+
+def measure(path: Path, rate: int, pixels: int) -> Clip:
+    """Finds the frames that move, from every pixel of a file that no encoder has harmed."""
+    shares = path.with_suffix(".npy")
+    if not shares.exists():
+        grey = ["-vf", f"fps={rate},extractplanes=y", "-f", "rawvideo", "-"]
+        frames = np.frombuffer(subprocess.check_output([*FFMPEG, "-i", path, *grey]), np.uint8)
+        steps = (
+            np.maximum(a, b) - np.minimum(a, b) for a, b in itertools.pairwise(frames.reshape(-1, pixels))
+        )
+        np.save(shares, [0.0, *(float(np.mean(step > MOVING_LEVELS)) for step in steps)])
+    return Clip(path.stem, path, rate, np.load(shares) > MOVING_SHARE)
+
+
+def encode(clip: Clip, lost: list[range], repeats: bool, encoder: str, path: Path) -> Path:
+    """Leaves out the lost frames, as gaps in the timestamps or with the picture before them repeated."""
+    if not path.exists():
+        gone = "+".join(f"between(n,{run[0]},{run[-1]})" for run in lost) or "0"
+        filters = f"select='not({gone})'" + (f",fps={clip.rate}" if repeats else "")
+        keys = ["-force_key_frames", "expr:gte(t,n_forced)", "-threads", "1", "-f", "matroska"]
+        output = ["-vf", filters, "-vsync", "passthrough", *ENCODERS[encoder].split(), *keys]
+        subprocess.run([*FFMPEG, "-i", clip.path, *output, path.with_suffix(".part")], check=True)
+        path.with_suffix(".part").rename(path)
+    return path
+
+
+def place_freezes(clip: Clip, dice: random.Random) -> list[range]:
+    """Runs of frames to lose, a second or more apart, where the clip moves before, during and after."""
+    runs: list[range] = []
+    for seconds in FREEZES_S:
+        count = int(np.ceil(seconds * clip.rate)) - 1
+        free = [
+            range(first, first + count)
+            for first in range(clip.rate // 2, len(clip.moving) - count - 5)
+            if clip.moving[first - 4 : first + count + 5].mean() > 0.7
+            and clip.moving[first - 1]
+            and all(first > run.stop + clip.rate or first + count < run.start - clip.rate for run in runs)
+        ]
+        if free:
+            runs.append(dice.choice(free))
+    return sorted(runs, key=lambda run: run.start)
+
+
+def thin(clip: Clip, kept: list[int]) -> tuple[list[range], float | None]:
+    """The runs between the kept frames, and the rate of those frames while the clip moves."""
+    runs = [range(a + 1, b) for a, b in itertools.pairwise([*kept, len(clip.moving)]) if b > a + 1]
+    gaps = [b - a for a, b in itertools.pairwise(kept) if clip.moving[a + 1 : b + 1].mean() > 0.5]
+    return runs, clip.rate * len(gaps) / sum(gaps) if len(gaps) >= 5 else None
+
+
+def cases(source: Path, work: Path) -> list[Case]:
+    clip, dice = prepare(source, work), random.Random(source.stem)
+    frames = range(len(clip.moving))
+    found = [Case(clip.name, "none", "as published", source, clip.rate)]
+
+    def add(damage: str, lost: list[range], repeats: bool, encoder: str) -> Case:
+        name = f"{clip.name}.{damage}.{'repeats' if repeats else 'gaps'}.{encoder}.mkv"
+        path = encode(clip, lost, repeats, encoder, work / name)
+        found.append(Case(clip.name, damage, encoder, path, clip.rate))
+        return found[-1]
+
+    for encoder in list(ENCODERS)[1:]:
+        add("none", [], True, encoder)
+    for encoder, repeats in [*((encoder, True) for encoder in ENCODERS), ("x264-crf28", False)]:
+        if lost := place_freezes(clip, dice):
+            spans = [((run.start - 1) / clip.rate, run.stop / clip.rate) for run in lost]
+            add("freezes", lost, repeats, encoder).freezes = spans
+    slow = list(frames[: 8 * clip.rate : round(clip.rate / dice.choice([2, 5, 10]))])
+    lossy = [frame for frame in frames[: 6 * clip.rate] if frame == 0 or dice.random() < 0.3]
+    for damage, kept, encoder in (("slow", slow, "x264-crf36"), ("lost", lossy, "x264-crf28")):
+        lost, fps = thin(clip, kept)
+        for repeats in (True, False) if fps else ():
+            add(damage, lost, repeats, encoder).fps = fps
+    return found
