@@ -2,6 +2,7 @@ package dev.framescore.internal
 
 import com.sun.jna.Memory
 import com.sun.jna.Structure
+import dev.framescore.internal.ffi.RustBuffer
 
 /**
  * The base of the generated `RustBuffer`, which crosses by value; bindings.gradle puts it there.
@@ -13,6 +14,22 @@ import com.sun.jna.Structure
  */
 internal abstract class ScratchStructure : Structure() {
     override fun autoAllocate(size: Int): Memory = checkNotNull(slots.get()).next(size)
+
+    // JNA would do these two by reflection, which leaves garbage for every score.
+
+    override fun write() {
+        val buffer = this as RustBuffer
+        pointer.setLong(0, buffer.capacity)
+        pointer.setLong(8, buffer.len)
+        pointer.setPointer(16, buffer.data)
+    }
+
+    override fun read() {
+        val buffer = this as RustBuffer
+        buffer.capacity = pointer.getLong(0)
+        buffer.len = pointer.getLong(8)
+        buffer.data = pointer.getPointer(16)
+    }
 }
 
 private class Slots {
