@@ -15,6 +15,7 @@ mod wide;
 
 pub use fit::{Fit, Resize};
 pub(crate) use fit::{Fitted, Fitting};
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(crate) use kernels::prefetch;
 pub(crate) use pixels::Pixels;
 pub(crate) use quality::QualitySampling;
