@@ -15,7 +15,6 @@ pub fn runtime(sh: &Shell) -> Result<()> {
 pub fn test(sh: &Shell) -> Result<()> {
     // The core is tested with overflow checks on. The test kit runs the examples in the docs.
     cmd!(sh, "cargo test --package framescore --package framescore-testkit").run()?;
-    cmd!(sh, "cargo test --profile tool --package xtask").run()?;
     Ok(cmd!(sh, "cargo test --release --package framescore-cli").run()?)
 }
 
@@ -64,6 +63,8 @@ pub fn lint(sh: &Shell) -> Result<()> {
         "cargo clippy --profile tool --workspace --exclude gst-plugin-framescore --all-targets -- -D warnings"
     )
     .run()?;
+    // The lints' own tests. Among the others they would wait for clippy to let go of this profile.
+    cmd!(sh, "cargo test --profile tool --package xtask").run()?;
     // Without default features, so that libFuzzer itself is not compiled.
     Ok(cmd!(sh, "cargo clippy --manifest-path fuzz/Cargo.toml --no-default-features --target-dir target -- -D warnings").run()?)
 }
