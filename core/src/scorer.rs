@@ -13,8 +13,8 @@ use crate::stats::Counters;
 use crate::ticket::{Sighting, Ticket};
 use crate::timeline::Timeline;
 use crate::{
-    BackOff, BestFrame, Error, Frame, Image, Memory, ModelInfo, Moment, MotionEvent, Options, Provider,
-    Result, Score, Stats, Summary,
+    BackOff, BestFrame, Error, Frame, Image, IntervalKind, Memory, ModelInfo, Moment, MotionEvent, Options,
+    Provider, Result, Score, Stats, Summary,
 };
 
 /// Scores every frame it is given, on the caller's thread: for files and tests.
@@ -122,16 +122,22 @@ impl Scorer {
         Ok((result?, judge.values()))
     }
 
-    /// Sees a frame without scoring it, so that motion and sizes are judged from every frame when only some
-    /// are scored. It takes no sequence number, and needs a timestamp.
+    /// Takes a frame without running the model, for when only some are scored. Motion, sizes and black, blank and
+    /// still stretches are then the same as if all were. It takes no sequence number, and needs a timestamp.
     pub fn see(&mut self, frame: &Frame) -> Result<()> {
-        self.sight(frame)?.map(drop).ok_or_else(Error::untimed)
+        self.sight(frame)?.ok_or_else(Error::untimed)?;
+        let Working { sampler, slot, judge, .. } = self.working.as_mut().ok_or(Error::Closed)?;
+        guard(|| {
+            sampler.sample_for_the_model(frame, &mut slot.pixels);
+            self.timeline.pass(&slot.pixels, judge.is_blank(&slot.pixels));
+            Ok(())
+        })
     }
 
-    /// The rows of the first plane that [`see`](Self::see) reads of such a frame. It reads nothing else, so a
-    /// source that pays for each row need not fetch the others.
-    pub fn rows_seen(frame: &Frame) -> impl Iterator<Item = usize> + use<> {
-        Glancer::rows_read(frame)
+    /// Whether the last frame of a recording, scored or seen, is [black](IntervalKind::Black) or
+    /// [blank](IntervalKind::Blank). Unlike an interval, it need not have lasted.
+    pub fn empty_kind(&self) -> Option<IntervalKind> {
+        self.timeline.empty_kind()
     }
 
     /// Tells the timeline of a frame, unless it is a still.

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use framescore::{Options, Region};
 
 use super::{ModelArgs, values};
-use crate::input::{Reading, Ticks};
+use crate::input::Reading;
 use crate::outcome::WrongCall;
 
 #[derive(clap::Args)]
@@ -30,15 +30,16 @@ impl ViewArgs {
 #[command(next_help_heading = "Frames")]
 pub struct ScopeArgs {
     #[command(flatten)]
-    view: ViewArgs,
-    /// Score only this many frames a second of a video; motion and sizes still come from every frame
+    pub view: ViewArgs,
+    /// Score only this many frames a second of a video; motion, sizes and black, blank and still
+    /// stretches still come from every frame
     #[arg(long, value_name = "N", value_parser = values::rate)]
     score_fps: Option<f64>,
 }
 
 impl ScopeArgs {
     pub fn apply(&self, reading: Reading, options: Options) -> (Reading, Options) {
-        (Reading { ticks: self.score_fps.map(Ticks), ..reading }, self.view.apply(options))
+        (Reading { score_fps: self.score_fps, ..reading }, self.view.apply(options))
     }
 
     /// For commands that tell neither motion nor intervals, which is all that `--ignore` does for an own model.

@@ -6,6 +6,8 @@ use std::path::Path;
 
 use image::ImageFormat;
 
+use super::video::{Track, transport, y4m};
+
 /// Video that has no signature to tell it by, or whose signature may have been cut off.
 const VIDEO_EXTENSIONS: &[&str] = &[
     "264", "265", "3g2", "3gp", "asf", "avi", "dv", "flv", "h264", "h265", "hevc", "ivf", "m2ts", "m2v",
@@ -13,10 +15,9 @@ const VIDEO_EXTENSIONS: &[&str] = &[
     "vob", "webm", "wmv", "y4m",
 ];
 const HEIF_EXTENSIONS: &[&str] = &["avif", "heic", "heif", "hif"];
-/// What follows `ftyp` in a HEIC or AVIF file. Any other brand is a video's.
-const HEIF_BRANDS: &[&[u8]] =
-    &[b"avif", b"avis", b"heic", b"heim", b"heis", b"heix", b"hevc", b"hevx", b"mif1", b"mif2", b"msf1"];
-const TRANSPORT_PACKET: usize = 188;
+/// What follows `ftyp` in a HEIC or AVIF still, and in an animation. Any other brand is a video's.
+const HEIF_BRANDS: &[&[u8]] = &[b"avif", b"heic", b"heim", b"heis", b"heix", b"mif1", b"mif2"];
+const ANIMATION_BRANDS: &[&[u8]] = &[b"avis", b"hevc", b"hevx", b"msf1"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -25,12 +26,12 @@ pub enum Kind {
     Heif,
     /// An image in a format that is not read, with its usual extension.
     OtherImage(&'static str),
-    Video,
+    Video(Track),
 }
 
 pub fn head(reader: impl Read) -> io::Result<Vec<u8>> {
     let mut head = Vec::new();
-    reader.take(512).read_to_end(&mut head)?;
+    reader.take(1024).read_to_end(&mut head)?;
     Ok(head)
 }
 
@@ -39,11 +40,12 @@ impl Kind {
         let extension = extension(path);
         // Motion JPEG begins like any JPEG.
         if matches!(extension.as_str(), "mjpeg" | "mjpg") {
-            return Some(Self::Video);
+            return Some(Self::Video(Track::First));
         }
-        if head.get(4..12).is_some_and(|kind| kind.starts_with(b"ftyp") && HEIF_BRANDS.contains(&&kind[4..]))
-        {
-            return Some(Self::Heif);
+        match head.get(4..12).and_then(|kind| kind.strip_prefix(b"ftyp")) {
+            Some(brand) if HEIF_BRANDS.contains(&brand) => return Some(Self::Heif),
+            Some(brand) if ANIMATION_BRANDS.contains(&brand) => return Some(Self::Video(Track::Animation)),
+            _ => {}
         }
         match (image::guess_format(head), infer::get(head)) {
             // "BM" also begins text; a bitmap's fourth header word is small.
@@ -52,8 +54,12 @@ impl Kind {
             (_, Some(found)) if found.matcher_type() == infer::MatcherType::Image => {
                 Some(Self::OtherImage(found.extension()))
             }
-            (_, Some(found)) if found.matcher_type() == infer::MatcherType::Video => Some(Self::Video),
-            _ if is_piped_video(head) || VIDEO_EXTENSIONS.contains(&extension.as_str()) => Some(Self::Video),
+            (_, Some(found)) if found.matcher_type() == infer::MatcherType::Video => {
+                Some(Self::Video(Track::First))
+            }
+            _ if is_piped_video(head) || VIDEO_EXTENSIONS.contains(&extension.as_str()) => {
+                Some(Self::Video(Track::First))
+            }
             _ => None,
         }
     }
@@ -61,10 +67,8 @@ impl Kind {
 
 /// The containers that tools write to a pipe, where there is no extension to go by.
 fn is_piped_video(head: &[u8]) -> bool {
-    let transport =
-        head.len() > 2 * TRANSPORT_PACKET && head.iter().step_by(TRANSPORT_PACKET).all(|&sync| sync == 0x47);
-    let signatures: [&[u8]; 4] = [b"YUV4MPEG2", b"nut/multimedia", b"DKIF", b"\0\0\0\x01"];
-    transport || signatures.iter().any(|signature| head.starts_with(signature))
+    let signatures: [&[u8]; 4] = [y4m::SIGNATURE, b"nut/multimedia", b"DKIF", b"\0\0\0\x01"];
+    transport::begins(head) || signatures.iter().any(|signature| head.starts_with(signature))
 }
 
 fn extension(path: &Path) -> String {
@@ -76,8 +80,8 @@ fn extension(path: &Path) -> String {
 pub fn is_media(path: &Path) -> bool {
     let head = File::open(path).and_then(head).unwrap_or_default();
     // TypeScript shares its extension with MPEG transport streams.
-    if extension(path) == "ts" {
-        return is_piped_video(&head);
+    if extension(path) == "ts" && !head.is_empty() && head.iter().all(|byte| *byte >= b'\t') {
+        return false;
     }
     Kind::of(&head, path).is_some()
         || HEIF_EXTENSIONS.contains(&extension(path).as_str())

@@ -9,11 +9,10 @@ mod raw;
 mod reading;
 mod source;
 mod thinned;
-mod ticks;
 mod video;
 
 pub use feed::Feed;
 pub use picture::{Geometry, Layout, Picture};
 pub use raw::RawFrames;
 pub use reading::{ColorOverride, Reading};
-pub use ticks::Ticks;
+pub use video::remove_spool;

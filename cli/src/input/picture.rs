@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use framescore::{ColorSpace, Frame, PixelFormat, Rect, Region, Rotation, Scorer};
+use framescore::{ColorSpace, Frame, PixelFormat, Rect, Region, Rotation};
 use image::RgbImage;
 use image::imageops::{self, FilterType};
 
@@ -37,11 +37,6 @@ impl Layout {
         Frame::contiguous_len(self.format, self.size.0, self.size.1, self.stride)
     }
 
-    /// The bytes in a row of a tight YUV frame's first plane.
-    pub fn luma_row_len(&self) -> usize {
-        self.size.0 as usize * if self.format == PixelFormat::P010 { 2 } else { 1 }
-    }
-
     pub fn frame<'a>(&self, bytes: &'a [u8]) -> framescore::Result<Frame<'a>> {
         Ok(Frame::contiguous(self.format, self.size.0, self.size.1, self.stride, bytes)?
             .with_color(self.color))
@@ -56,30 +51,16 @@ pub struct Geometry {
     pub subject: Option<Region>,
 }
 
-/// Which of a picture's bytes are its own. Any others are left from earlier pictures.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Rows {
-    #[default]
-    All,
-    /// The middle one of each [`STEP`](Self::STEP) rows of luma.
-    Sparse,
-}
-
-impl Rows {
-    pub const STEP: usize = 8;
-}
-
 #[derive(Default)]
 pub struct Picture {
     pub bytes: Vec<u8>,
-    pub rows: Rows,
     pub layout: Layout,
     pub geometry: Geometry,
     /// Its place in its input, from 0.
     pub index: u64,
     /// From its input's first frame; `None` for a still.
     pub time: Option<Duration>,
-    /// It is to be seen, for motion and its size, but not scored.
+    /// It is to be seen, but the model is not run on it.
     pub unscored: bool,
 }
 
@@ -90,12 +71,6 @@ impl Picture {
         let frame = self.time.map_or(frame, |time| frame.with_timestamp(time));
         let frame = subject.map_or(Ok(frame), |subject| frame.with_subject(subject))?;
         crop.map_or(Ok(frame), |crop| frame.with_crop(crop))
-    }
-
-    /// Whether the sparse rows are all that its motion is judged from.
-    pub fn shows_motion_when_sparse(&self) -> bool {
-        self.frame()
-            .is_ok_and(|frame| Scorer::rows_seen(&frame).all(|row| row % Rows::STEP == Rows::STEP / 2))
     }
 
     pub fn upright_size(&self) -> Option<(u32, u32)> {

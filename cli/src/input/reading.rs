@@ -9,11 +9,10 @@ use framescore::{Matrix, Range, Transfer};
 
 use super::images::{Animation, Still};
 use super::kind::{self, Kind};
-use super::picture::{Geometry, Picture, Rows};
+use super::picture::{Geometry, Picture};
 use super::raw::{Raw, RawFrames};
 use super::source::Source;
 use super::thinned::Thinned;
-use super::ticks::Ticks;
 use super::video::Video;
 use crate::console::{self, STDIN};
 
@@ -23,8 +22,8 @@ pub struct Reading {
     pub raw: Option<RawFrames>,
     pub color: ColorOverride,
     pub geometry: Geometry,
-    /// How often to score, if not every frame.
-    pub ticks: Option<Ticks>,
+    /// Frames to score in a second, if not all.
+    pub score_fps: Option<f64>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -49,7 +48,7 @@ impl Reading {
         let head = kind::head(&mut bytes).context("cannot read it")?;
         ensure!(!head.is_empty(), "it is empty (0 bytes); save or copy it again");
         let kind = Kind::of(&head, path);
-        let mut bytes = Box::new(Cursor::new(head).chain(bytes));
+        let mut bytes = Box::new(Cursor::new(head.clone()).chain(bytes));
         let mut whole_file = || {
             let mut file = Vec::new();
             bytes.read_to_end(&mut file).context("cannot read it").map(|_| file)
@@ -63,11 +62,10 @@ impl Reading {
                 }
             }
             Some(Kind::Heif) => Ok(Box::new(Still::from_heif(&whole_file()?, path)?)),
-            Some(Kind::Video) if len.is_some() => Ok(match self.ticks {
-                Some(ticks) => Box::new(Thinned::video(path.into(), ticks, self.geometry)?),
-                None => Box::new(Video::from_file(path)?),
-            }),
-            Some(Kind::Video) => Ok(self.thinned(Video::from_pipe(bytes)?)),
+            Some(Kind::Video(track)) if len.is_some() => {
+                Ok(self.thinned(Video::from_file(path, head, track)?))
+            }
+            Some(Kind::Video(track)) => Ok(self.thinned(Video::from_pipe(bytes, head, track)?)),
             Some(Kind::OtherImage(name)) => bail!("{name} images are not read; convert it to PNG or JPEG"),
             None => bail!(
                 "it is not an image (PNG, JPEG, WebP, BMP, TIFF, GIF, HEIC, AVIF) or a video; \
@@ -77,15 +75,15 @@ impl Reading {
     }
 
     fn thinned(&self, source: impl Source + 'static) -> Box<dyn Source> {
-        match self.ticks {
-            Some(ticks) => Box::new(Thinned::new(Box::new(source), ticks)),
+        match self.score_fps {
+            Some(rate) => Box::new(Thinned::new(Box::new(source), rate)),
             None => Box::new(source),
         }
     }
 
     pub(super) fn read(&self, source: &mut dyn Source, picture: &mut Picture) -> Result<bool> {
         // Pictures go round from one input to the next.
-        (picture.rows, picture.unscored) = (Rows::All, false);
+        picture.unscored = false;
         if !source.read(picture)? {
             return Ok(false);
         }

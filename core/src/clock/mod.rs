@@ -13,7 +13,8 @@ use std::time::Duration;
 const LATEST: Duration = Duration::from_secs(1);
 /// A step this much longer than the wait for it is believed only once the next frame bears it out.
 const LEAP: Duration = Duration::from_secs(3600);
-/// A first timestamp of zero was a placeholder if the real ones begin this much later.
+/// A live source's first timestamp of zero was a placeholder if the real ones begin this much later. In a file,
+/// where no wait shows that the first picture stayed, they must begin a [`LEAP`] later.
 const UPTIME: Duration = Duration::from_secs(600);
 /// By how much the delay from capture to arrival may vary.
 const JITTER: Duration = Duration::from_millis(100);
@@ -199,7 +200,7 @@ impl Clock {
         let waited = now.running.saturating_sub(trusted.running);
         let trusted = self.past_pauses(trusted, timestamp, waited);
         let step = timestamp - trusted.timestamp;
-        let believable = if trusted.timestamp.is_zero() { UPTIME } else { LEAP };
+        let believable = if self.live && trusted.timestamp.is_zero() { UPTIME } else { LEAP };
         if step > waited + believable && self.usual_step().is_none_or(|usual| step / 30 > usual) {
             self.doubt(timestamp, guess, now.running);
             return Some(trusted.time.saturating_add(step).saturating_sub(self.now.time));

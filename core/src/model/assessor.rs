@@ -10,6 +10,11 @@ use crate::{Error, Model, Result, Score};
 pub(crate) trait Assessor: Send {
     /// The model's share of a score. It also fills `values`, which has [`ModelInfo::values_len`] places.
     fn assess(&mut self, pixels: &Pixels, values: &mut [f32]) -> Result<Score>;
+
+    /// Whether the picture is one flat colour. An own model's may be too small, padded or cropped to tell.
+    fn is_blank(&self, _: &Pixels) -> bool {
+        false
+    }
 }
 
 /// A model that has run once.

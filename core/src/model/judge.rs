@@ -57,6 +57,10 @@ impl Judge {
         Ok(Score { change, timing, ..score })
     }
 
+    pub fn is_blank(&self, pixels: &Pixels) -> bool {
+        self.assessor.is_blank(pixels)
+    }
+
     /// The score as the app gets it. Until then it has its tiles, asked for or not, for the timeline to use.
     pub fn for_the_app(&self, score: Score) -> Score {
         Score { tiles: score.tiles.filter(|_| self.tiles), ..score }

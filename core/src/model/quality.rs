@@ -38,13 +38,12 @@ impl Assessor for Quality {
         let (thumbnail, rest) = pixels.bytes().split_at(QUALITY_INPUTS[0]);
         let (patches, coverage) = rest.split_at(QUALITY_INPUTS[1]);
         // The model's outputs mean nothing if every tile is ignored.
-        let is_covered = coverage.iter().any(|&cells| cells > 0);
-        if is_covered {
+        if is_covered(pixels) {
             let outputs = [&mut scores[..], &mut areas, tiles.as_flattened_mut().as_flattened_mut()];
             self.run([thumbnail, patches, coverage], outputs)?;
         }
         let [quality, blur, noise, compression, underexposure, overexposure] = scores;
-        let blank = !is_covered || is_blank(pixels);
+        let blank = self.is_blank(pixels);
         let scored = pixels.placement.as_ref().map_or(Region::WHOLE, |placement| placement.region);
         Ok(Score {
             quality: Some(if blank { 0.0 } else { quality }),
@@ -55,6 +54,14 @@ impl Assessor for Quality {
             ..Score::default()
         })
     }
+
+    fn is_blank(&self, pixels: &Pixels) -> bool {
+        !is_covered(pixels) || is_blank(pixels)
+    }
+}
+
+fn is_covered(pixels: &Pixels) -> bool {
+    pixels.bytes()[QUALITY_INPUTS[0] + QUALITY_INPUTS[1]..].iter().any(|&cells| cells > 0)
 }
 
 impl Quality {

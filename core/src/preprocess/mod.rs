@@ -72,8 +72,12 @@ impl Sampler {
         Ok(Slot { pixels: self.sampling.pixels(ledger)?, close_ups, thumbnail: thumbnail.transpose()? })
     }
 
+    pub fn sample_for_the_model(&mut self, frame: &Frame, pixels: &mut Pixels) {
+        self.sampling.sample(frame, pixels);
+    }
+
     pub fn sample(&mut self, frame: &Frame, slot: &mut Slot) {
-        self.sampling.sample(frame, &mut slot.pixels);
+        self.sample_for_the_model(frame, &mut slot.pixels);
         if let Some(close_ups) = &mut slot.close_ups {
             self.sampling.close_up(frame, &slot.pixels, close_ups);
         }

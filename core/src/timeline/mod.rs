@@ -31,7 +31,7 @@ pub use tally::{DefectTimes, QualitySpread};
 use thumbnails::Thumbnails;
 use watch::Watch;
 
-use crate::clock::Position;
+use crate::clock::{Position, Stamp};
 use crate::memory::Ledger;
 use crate::motion::{Activity, Glancer};
 use crate::preprocess::{Pixels, Slot};
@@ -116,7 +116,7 @@ pub(crate) struct Timeline {
     thumbnails: Thumbnails,
     inspector: Option<Inspector>,
     watch: Option<Watch>,
-    /// Without a watch, the model's own view of each scored frame is searched for typing.
+    /// Without a watch, the model's own view of each frame is searched for typing.
     typing: Option<(Glancer, Activity)>,
 }
 
@@ -160,19 +160,9 @@ impl Timeline {
 
     /// Also gives the score its guidance.
     pub fn push(&mut self, score: &mut Score, slot: &Slot, ticket: &Ticket) {
-        if let (Some((glancer, activity)), Some(stamp), Some(newest)) =
-            (&mut self.typing, ticket.stamp, &self.newest)
-            && !score.flags.unchanged
-            && slot.pixels.deep().is_none()
+        if let Some(stamp) = ticket.stamp.filter(|_| !(score.flags.unchanged && self.state.ends_on_a_score()))
         {
-            let (pixels, time) = (&slot.pixels, stamp.at.time);
-            let glance =
-                glancer.glance_shrunk(pixels.plane(1), (pixels.width, pixels.height), newest.size, time);
-            let pulse = activity.push(time, &glance);
-            // The sketches place a broad change at least as well, even if its time is in doubt.
-            if stamp.leap.is_none() {
-                self.state.stillness.hear(pulse);
-            }
+            self.look_for_typing(&slot.pixels, stamp);
         }
         let findings = self.inspector.as_mut().zip(slot.close_ups.as_ref()).map(|(inspector, close_ups)| {
             let seen = ticket.stamp.zip(self.newest).map(|(stamp, newest)| (stamp.at.time, newest.size));
@@ -190,6 +180,32 @@ impl Timeline {
         if let Some(picture) = &slot.thumbnail {
             self.thumbnails.offer(score.sequence, picture, self.state.contenders());
         }
+    }
+
+    /// Takes the picture of the newest frame, on which the model is not run.
+    pub fn pass(&mut self, pixels: &Pixels, blank: bool) {
+        let Some(Sighting { sequence, stamp, .. }) = self.newest else { return };
+        self.look_for_typing(pixels, stamp);
+        self.state.pass(pixels, blank, sequence.saturating_sub(1), stamp);
+    }
+
+    fn look_for_typing(&mut self, pixels: &Pixels, stamp: Stamp) {
+        if let (Some((glancer, activity)), Some(newest), None) =
+            (&mut self.typing, &self.newest, pixels.deep())
+        {
+            let time = stamp.at.time;
+            let glance =
+                glancer.glance_shrunk(pixels.plane(1), (pixels.width, pixels.height), newest.size, time);
+            let pulse = activity.push(time, &glance);
+            // The sketches place a broad change at least as well, even if its time is in doubt.
+            if stamp.leap.is_none() {
+                self.state.stillness.hear(pulse);
+            }
+        }
+    }
+
+    pub fn empty_kind(&self) -> Option<IntervalKind> {
+        self.state.empty_kind()
     }
 
     pub fn fail(&mut self, ticket: &Ticket) {

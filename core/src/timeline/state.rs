@@ -10,10 +10,10 @@ use super::shutter::{Findings, Trigger};
 use super::sketch::{Ignored, Sketch};
 use super::stillness::Stillness;
 use super::tally::Tally;
-use crate::Score;
 use crate::clock::{Position, Stamp};
 use crate::preprocess::Pixels;
 use crate::recent::Recent;
+use crate::{Flags, Score};
 
 /// How far above the threshold quality must rise to end a poor stretch.
 const POOR_MARGIN: f32 = 0.05;
@@ -32,6 +32,8 @@ struct Scored {
     findings: Option<Findings>,
     /// Its time was in doubt, so its picture is gone by the time that it holds.
     is_late: bool,
+    /// The model did not run on it, so its `score` is borrowed.
+    is_only_seen: bool,
 }
 
 impl Scored {
@@ -57,6 +59,8 @@ pub(super) struct State {
     /// The latest point that a frame or an end has fixed.
     reached: Position,
     held: Option<Held>,
+    /// The last score of a picture that was not empty, which such pictures borrow while they are only seen.
+    standing: Score,
     /// A frame whose time is in doubt waits here for the next.
     doubted: Option<(Scored, Stamp)>,
     /// Frames came after the last one scored. The picture may have moved, so time alone no longer makes it still
@@ -84,6 +88,7 @@ impl State {
             thresholds,
             reached: Position::default(),
             held: None,
+            standing: Score::default(),
             doubted: None,
             unseen: false,
             tally: Tally::new(),
@@ -100,17 +105,29 @@ impl State {
         self.unseen = self.held.as_ref().is_some_and(|held| sequence > held.frame.score.sequence);
     }
 
+    /// Whether the newest frame on the timeline was scored.
+    pub fn ends_on_a_score(&self) -> bool {
+        self.newest().is_some_and(|frame| !frame.is_only_seen)
+    }
+
+    /// What the newest frame is, if it has nothing to see.
+    pub fn empty_kind(&self) -> Option<IntervalKind> {
+        let frame = self.newest().filter(|frame| frame.is_empty())?;
+        Some(if frame.black { IntervalKind::Black } else { IntervalKind::Blank })
+    }
+
     pub fn push(&mut self, score: &Score, pixels: &Pixels, findings: Option<Findings>, stamp: Option<Stamp>) {
-        let sketch = match &self.held {
-            Some(held) if score.flags.unchanged && self.doubted.is_none() => held.frame.sketch.clone(),
+        let sketch = match self.newest() {
+            Some(last) if score.flags.unchanged && !last.is_only_seen => last.sketch.clone(),
             _ => Sketch::new(pixels),
         };
-        self.ignored.follow(pixels);
-        let (black, is_late) =
-            (sketch.is_black_outside(&self.ignored), stamp.is_some_and(|at| at.leap.is_some()));
-        let frame = Scored { score: score.clone(), black, sketch, findings, is_late };
+        let frame = Scored { findings, ..self.frame(score.clone(), sketch, pixels, stamp) };
+        if !frame.is_empty() {
+            self.standing = score.clone();
+        }
         let content = (self.best.is_wanted() && !frame.is_empty()).then(|| content(pixels));
         let Some(stamp) = stamp else {
+            self.tally.frames += 1;
             self.tally.add(score, frame.is_empty(), Duration::ZERO);
             return self.best.push_still(score, &frame.sketch, content);
         };
@@ -118,10 +135,22 @@ impl State {
         let leap = stamp.leap.unwrap_or_default().min(LEAP_FOR_BEST);
         self.best.push(score, &frame.sketch, content, now.saturating_add(leap));
         self.picker.iter_mut().for_each(|picker| picker.push(score, frame.is_empty(), now));
-        match stamp.leap {
-            Some(_) => self.doubted = Some((frame, stamp)),
-            None => self.hold(frame, now),
+        self.place(frame, stamp, now);
+    }
+
+    /// Takes a frame that the model did not run on, and that came after the scored one of this `sequence`. Its
+    /// picture decides black, blank and still just as a scored one's does.
+    pub fn pass(&mut self, pixels: &Pixels, blank: bool, sequence: u64, stamp: Stamp) {
+        let score = Score { sequence, flags: Flags { blank, unchanged: false }, ..Score::default() };
+        let mut frame =
+            Scored { is_only_seen: true, ..self.frame(score, Sketch::new(pixels), pixels, Some(stamp)) };
+        if frame.is_empty() {
+            frame.score.quality = blank.then_some(0.0);
+        } else {
+            (frame.score.quality, frame.score.defects) = (self.standing.quality, self.standing.defects);
         }
+        let now = self.reach(stamp.at);
+        self.place(frame, stamp, now);
     }
 
     /// The model failed on a frame, so no score holds from here. Intervals survive if one comes soon.
@@ -161,6 +190,24 @@ impl State {
         self.best.contenders().chain(picks).chain(self.trigger.iter().flat_map(Trigger::contenders))
     }
 
+    fn newest(&self) -> Option<&Scored> {
+        self.doubted.as_ref().map(|(frame, _)| frame).or(self.held.as_ref().map(|held| &held.frame))
+    }
+
+    fn frame(&mut self, score: Score, sketch: Sketch, pixels: &Pixels, stamp: Option<Stamp>) -> Scored {
+        self.ignored.follow(pixels);
+        let (black, is_late) =
+            (sketch.is_black_outside(&self.ignored), stamp.is_some_and(|at| at.leap.is_some()));
+        Scored { score, black, sketch, findings: None, is_late, is_only_seen: false }
+    }
+
+    fn place(&mut self, frame: Scored, stamp: Stamp, now: Duration) {
+        match stamp.leap {
+            Some(_) => self.doubted = Some((frame, stamp)),
+            None => self.hold(frame, now),
+        }
+    }
+
     /// Settles everything before `at`, and returns its time.
     fn reach(&mut self, at: Position) -> Duration {
         if let Some((frame, stamp)) = self.doubted.take() {
@@ -177,7 +224,7 @@ impl State {
     }
 
     fn hold(&mut self, frame: Scored, now: Duration) {
-        let (&Scored { ref score, ref sketch, black, ref findings, is_late }, empty) =
+        let (&Scored { ref score, ref sketch, black, ref findings, is_late, is_only_seen }, empty) =
             (&frame, frame.is_empty());
         let skipped = self.held.as_ref().is_some_and(|held| score.sequence > held.frame.score.sequence + 1);
         self.stir(now, skipped);
@@ -192,9 +239,9 @@ impl State {
         for (kind, holds) in IntervalKind::ALL.into_iter().zip([black, empty && !black, !empty, poor]) {
             self.intervals.set(kind, holds, now);
         }
-        self.trigger
-            .iter_mut()
-            .for_each(|trigger| trigger.push(score, sketch, findings.as_ref(), !is_late, now));
+        if let Some(trigger) = self.trigger.as_mut().filter(|_| !is_only_seen) {
+            trigger.push(score, sketch, findings.as_ref(), !is_late, now);
+        }
         self.held = Some(Held { resting: resting.unwrap_or_else(|| sketch.clone()), frame, since: now });
         self.unseen = false;
         self.raise(now);
@@ -226,12 +273,14 @@ impl State {
     /// Counts the held score up to `now`, and returns it.
     fn release(&mut self, now: Duration) -> Option<Held> {
         let held = self.held.take()?;
+        self.tally.frames += u64::from(!held.frame.is_only_seen);
         self.tally.add(&held.frame.score, held.frame.is_empty(), now.saturating_sub(held.since));
         Some(held)
     }
 
     fn raise(&mut self, now: Duration) -> Option<Duration> {
-        let trigger = self.trigger.as_mut().filter(|_| !self.unseen);
+        let is_judged = !self.unseen && self.held.as_ref().is_none_or(|held| !held.frame.is_only_seen);
+        let trigger = self.trigger.as_mut().filter(|_| is_judged);
         let shutter = trigger.and_then(|trigger| trigger.advance(now, &mut self.moments));
         self.intervals.advance(now, self.unseen, &mut self.moments).into_iter().chain(shutter).min()
     }

@@ -60,7 +60,6 @@ impl Tally {
     }
 
     pub fn add(&mut self, score: &Score, empty: bool, held: Duration) {
-        self.frames += 1;
         self.duration = self.duration.saturating_add(held);
         let levels = score.defects.filter(|_| !empty).unwrap_or_default().iter();
         for (time, _) in

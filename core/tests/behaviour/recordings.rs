@@ -39,6 +39,32 @@ fn grey(level: u8) -> Picture {
 }
 
 #[test]
+fn frames_that_are_only_seen_make_the_same_black_blank_and_still_stretches() {
+    let screens = [1, 2, 3].map(|seed| Picture::screen(180, 320, seed));
+    let flats = [0, 255].map(|level| Picture::flat(180, 320, [level; 3]));
+    let (pictures, mut dice) = ([&screens[..], &flats].concat(), fastrand::Rng::with_seed(1));
+    let shots = (0..60).flat_map(|_| std::iter::repeat_n(dice.usize(..pictures.len()), dice.usize(1..15)));
+    let shots: Vec<_> = shots.collect();
+    for options in [Options::default(), Options::default().motion(Default::default())] {
+        let [all, few] = [1, 7].map(|every| {
+            let mut scorer = Scorer::open(&options).unwrap();
+            for (index, &shot) in shots.iter().enumerate() {
+                let frame = pictures[shot].frame().with_timestamp(ms(100 * index as u64));
+                if index % every == 3 % every { scorer.score(&frame).map(drop) } else { scorer.see(&frame) }
+                    .unwrap();
+                let kind = shot.checked_sub(3).map(|flat| [IntervalKind::Black, IntervalKind::Blank][flat]);
+                assert_eq!(scorer.empty_kind(), kind);
+            }
+            let summary = scorer.summary();
+            assert_eq!(summary.frames as usize, (3 % every..shots.len()).step_by(every).len());
+            (summary.duration, stretches(&summary))
+        });
+        assert!(all.1.len() > 15, "{all:?}");
+        assert_eq!(few, all);
+    }
+}
+
+#[test]
 fn black_blank_still_and_poor_stretches_are_found_exactly() {
     let [a, b] = [1, 2].map(|seed| Picture::screen(360, 640, seed));
     let (soft_a, soft_b, white) = (a.blurred(4), b.blurred(4), Picture::flat(360, 640, [255; 3]));

@@ -59,7 +59,8 @@ public final class FrameScorer: FrameScoring {
         try Score(frame.pass(canvas: canvas, native.scoreBuffer, native.scorePlanes), shape: info.shape)
     }
 
-    /// Takes a timestamped frame into the recording's motion and sizes without scoring it, which is far cheaper.
+    /// Takes a timestamped frame into the recording's motion, sizes and black, blank and still stretches without
+    /// scoring it, which is far cheaper.
     public func see(_ frame: Frame) throws {
         try turn.withLock { _ in try frame.pass(canvas: canvas, native.seeBuffer, native.seePlanes) }
     }

@@ -1,45 +1,32 @@
 //! Starts ffmpeg on one input, and on nothing that the input names.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::io::ErrorKind;
-use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Result, anyhow};
 
+use super::origin::Origin;
+
 /// Containers that hold their own pictures. Playlists and scripts, which name other files or hosts, and
 /// text, which ffmpeg would draw, are left out.
 const DEMUXERS: &str = "asf,av1,avi,dv,flv,h264,hevc,ivf,jpeg_pipe,m4v,matroska,mjpeg,mov,mpeg,mpegts,\
-                        mpegvideo,mxf,nut,obu,ogg,rm,yuv4mpegpipe";
+                        mpegvideo,mxf,nut,obu,ogg,png_pipe,rm,yuv4mpegpipe";
 
 /// An input as ffmpeg names it.
-pub enum Url {
-    File(OsString),
-    /// ffmpeg's standard input.
-    Pipe,
-}
-
-impl Url {
-    pub fn of(path: &Path) -> Self {
+pub fn url(origin: &Origin) -> OsString {
+    match origin {
         // The prefix keeps any name from being read as an option or another protocol.
-        let mut url = OsString::from("file:");
-        url.push(path);
-        Self::File(url)
-    }
-
-    pub fn text(&self) -> &OsStr {
-        match self {
-            Self::File(url) => url,
-            Self::Pipe => "pipe:0".as_ref(),
-        }
+        Origin::File(path) => ["file:".as_ref(), path.as_os_str()].into_iter().collect(),
+        Origin::Pipe(_) => "pipe:0".into(),
     }
 }
 
-/// Its log and its output are piped, and its input too for [`Url::Pipe`].
-pub fn start(input_options: &[&str], url: &Url, output_options: &[&str]) -> Result<Child> {
-    let (protocol, stdin) = match url {
-        Url::File(_) => ("file", Stdio::null()),
-        Url::Pipe => ("pipe", Stdio::piped()),
+/// Its log and its output are piped, and its input too for [`Origin::Pipe`].
+pub fn start(input_options: &[&str], origin: &Origin, output_options: &[&str]) -> Result<Child> {
+    let (protocol, stdin) = match origin {
+        Origin::File(_) => ("file", Stdio::null()),
+        Origin::Pipe(_) => ("pipe", Stdio::piped()),
     };
     let mut command = Command::new("ffmpeg");
     command
@@ -47,7 +34,7 @@ pub fn start(input_options: &[&str], url: &Url, output_options: &[&str]) -> Resu
         .args(["-protocol_whitelist", protocol, "-format_whitelist", DEMUXERS])
         .args(input_options)
         .arg("-i")
-        .arg(url.text())
+        .arg(url(origin))
         .args(output_options)
         // The log's reader tells a complaint by its colour, out of the sixteen that a plain terminal has.
         .env("AV_LOG_FORCE_COLOR", "1")

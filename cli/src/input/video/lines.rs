@@ -20,7 +20,7 @@ pub fn untangle(line: &str) -> impl Iterator<Item = String> {
 }
 
 /// ffmpeg replaces any escape in a name or a title, so those that are left are its own.
-fn plain(text: &str) -> String {
+pub fn plain(text: &str) -> String {
     anstream::adapter::strip_str(text).to_string()
 }
 

@@ -2,14 +2,17 @@
 //!
 //! No container that ffmpeg can pipe carries a time, size and colour space for every frame; this does.
 
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use framescore::{PixelFormat, Range};
 
+use super::complaints::Complaints;
+use super::header::Header;
 use super::lines;
 use super::tags::{self, Tags};
-use super::times::{Claim, Stamp};
-use crate::input::picture::{Layout, Rows};
+use super::times::Stamp;
+use crate::input::picture::Layout;
 
 /// What is scored as decoded. ffmpeg converts anything else to the nearest of these.
 pub const PIXEL_FORMATS: &[(&str, PixelFormat)] = &[
@@ -27,33 +30,26 @@ pub const PIXEL_FORMATS: &[(&str, PixelFormat)] = &[
 pub struct FrameNote {
     /// Of its colour, only the range.
     pub layout: Layout,
-    /// That of the first frame through these filters, which ffmpeg sets up anew when the size changes.
-    pub first: Layout,
     pub tags: Tags,
     pub stamp: Stamp,
-}
-
-impl FrameNote {
-    pub fn is_sparse(&self) -> bool {
-        self.layout.size == (self.first.size.0, self.first.size.1 / Rows::STEP as u32)
-    }
+    /// No key frame has been shown yet, so the decoder may have made this one up.
+    pub precedes_key_frame: bool,
 }
 
 #[derive(Default)]
 pub struct Log {
-    claim: Option<Claim>,
-    /// ffmpeg measures the length of an MPEG stream, which states none.
-    is_mpeg: bool,
+    pub header: Arc<OnceLock<Header>>,
+    pub complaints: Complaints,
+    /// Until the header is whole.
+    draft: Header,
     /// Frames have begun to come. No title is quoted from here on, since the output has no metadata.
     is_filtering: bool,
+    has_key_frame: bool,
     period: Option<Duration>,
-    first: Option<Layout>,
     pending: Option<FrameNote>,
     /// Line breaks in the file's name, which ffmpeg quotes as it is.
     name_breaks: usize,
     quoted_lines_left: usize,
-    /// The first complaint, which is the cause; later ones follow from it.
-    pub fault: Option<String>,
 }
 
 impl Log {
@@ -69,23 +65,23 @@ impl Log {
     fn read_message(&mut self, message: &str) -> Option<FrameNote> {
         let (speaker, level, text) = lines::split(message);
         self.is_filtering |= speaker.is_some_and(|speaker| speaker.contains("showinfo"));
-        self.is_mpeg |= speaker.is_some_and(|speaker| speaker.contains("mpegts @"));
+        if self.is_filtering || (speaker, level, text) == (None, Some("info"), "Stream mapping:") {
+            self.header.get_or_init(|| self.draft.clone());
+        }
         match level {
             _ if self.quoted_lines_left > 0 => self.quoted_lines_left -= 1,
-            Some("info") if text.starts_with("Input #0") => {
-                (self.quoted_lines_left, self.is_mpeg) =
-                    (self.name_breaks, text.starts_with("Input #0, mpeg"));
+            Some(level @ ("warning" | "error" | "fatal" | "panic")) => {
+                self.complaints.hear(speaker, level, text);
+                // showinfo's pieces can land in any other line, and have no tag then.
+                return self.is_filtering.then(|| self.read_showinfo(text))?;
             }
-            // The raw output has no times, so it does not matter that ffmpeg finds them out of order.
-            Some("error") if text.contains("monotonically") => {}
-            // Segments that were joined break the count of packets. A real loss shows when it is decoded.
-            Some("warning") if self.is_mpeg && text.to_lowercase().contains("packet") => {}
-            Some("error" | "fatal" | "panic") => _ = self.fault.get_or_insert_with(|| text.into()),
-            Some("warning") if text.contains("corrupt") => _ = self.fault.get_or_insert_with(|| text.into()),
-            // showinfo's pieces can land in any other line, and have no tag then.
             _ if self.is_filtering => return self.read_showinfo(text),
             Some("info") if speaker.is_none() => {
-                self.claim = self.claim.or_else(|| claim(text.strip_prefix("  Duration: ")?, self.is_mpeg));
+                self.draft.read(text);
+                if text.starts_with("Input #0") {
+                    self.quoted_lines_left = self.name_breaks;
+                    self.complaints.opened(&self.draft.format);
+                }
             }
             _ => {}
         }
@@ -99,7 +95,6 @@ impl Log {
             Some(above.parse::<f64>().ok()? / below.parse::<f64>().ok()?).filter(|ratio| ratio.is_normal())
         };
         if text.starts_with("config in") {
-            self.first = None;
             self.period = Duration::try_from_secs_f64(ratio("frame_rate:")?.recip()).ok();
         }
         if let Some(name) = field(" fmt:") {
@@ -112,14 +107,15 @@ impl Log {
                 pts: field(" pts:").and_then(|pts| pts.parse().ok()),
                 shown: field(" duration:").and_then(|micros| micros.parse().ok()).map(Duration::from_micros),
                 period: self.period,
-                claim: self.claim,
             };
-            self.pending = Some(FrameNote {
-                layout,
-                first: *self.first.get_or_insert(layout),
-                tags: Tags::default(),
-                stamp,
-            });
+            // H.264's decoder holds back what it cannot make whole, and a stream that refreshes gradually has no
+            // key frames.
+            self.has_key_frame |= field(" iskey:") != Some("0") || self.draft.video.contains(": Video: h264");
+            if self.has_key_frame {
+                self.complaints.count_picture();
+            }
+            let precedes_key_frame = !self.has_key_frame;
+            self.pending = Some(FrameNote { layout, tags: Tags::default(), stamp, precedes_key_frame });
         }
         let note = self.pending.as_mut()?;
         if text.contains("color_range:pc") {
@@ -133,18 +129,6 @@ impl Log {
     }
 }
 
-/// From "00:01:02.50, start: 9.000000, …".
-fn claim(text: &str, is_length: bool) -> Option<Claim> {
-    let mut fields = text.split(',');
-    let mut parts = fields.next()?.split(':');
-    let seconds = parts.try_fold(0.0, |sum, part| Some(sum * 60.0 + part.parse::<f64>().ok()?))?;
-    let start = fields.find_map(|field| field.strip_prefix(" start: ")?.parse().ok()).filter(|_| !is_length);
-    Some(Claim {
-        duration: Duration::try_from_secs_f64(seconds).ok()?,
-        start: start.and_then(|start| Duration::try_from_secs_f64(start).ok()).unwrap_or_default(),
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use framescore::{Matrix, Transfer};
@@ -155,25 +139,29 @@ mod tests {
         text.lines().filter_map(|line| log.read(line)).collect()
     }
 
+    fn opened() -> Log {
+        let mut log = Log::default();
+        log.read("[info] Input #0, matroska,webm, from 'file:a.mkv':");
+        log
+    }
+
     #[test]
     fn a_frame_is_read_in_the_layout_of_newer_releases() {
         let notes = notes(
             &mut Log::default(),
-            "[info]   Duration: 01:00:02.50, start: 9.000000, bitrate: 578 kb/s\n\
-             [Parsed_showinfo_2 @ 0x1] [info] config in time_base: 1/1000000, frame_rate: 25/1\n\
+            "[Parsed_showinfo_2 @ 0x1] [info] config in time_base: 1/1000000, frame_rate: 25/1\n\
              [Parsed_showinfo_2 @ 0x1] [info] n:   7 pts:3600040000 pts_time:3600.04 duration:  40000 \
              duration_time:0.04    fmt:p010le cl:left sar:3/4 s:3840x2160 i:P iskey:0 type:B \n\
              [Parsed_showinfo_2 @ 0x1] [info] color_range:tv color_space:bt2020nc color_primaries:bt2020 \
              color_trc:arib-std-b67",
         );
         let period = Some(Duration::from_millis(40));
-        let claim = Some(Claim { duration: Duration::from_millis(3_602_500), start: Duration::from_secs(9) });
         let layout = Layout { pixel_aspect: 0.75, ..Layout::tight(PixelFormat::P010, (3840, 2160)) };
         let expected = FrameNote {
             layout,
-            first: layout,
             tags: Tags { matrix: Some(Matrix::Bt2020), transfer: Some(Transfer::Hlg) },
-            stamp: Stamp { pts: Some(3_600_040_000), shown: period, period, claim },
+            stamp: Stamp { pts: Some(3_600_040_000), shown: period, period },
+            precedes_key_frame: true,
         };
         assert_eq!(notes, [expected]);
     }
@@ -187,12 +175,16 @@ mod tests {
             let [before, rest] = [&pieces[..=after], &pieces[after + 1..]].map(|part| {
                 showinfo.to_owned() + &part.concat().trim_end().replace('\n', &format!("\n{showinfo}"))
             });
-            let mut log = Log::default();
+            let mut log = opened();
             let notes = notes(&mut log, &format!("{before}\x1b[1;31mFile ended prematurely\n{rest}"));
             let colors: Vec<_> =
                 notes.iter().map(|note| (note.tags.matrix, note.layout.color.range)).collect();
             assert_eq!(colors, [(Some(Matrix::Bt709), Range::Full)], "after piece {after}");
-            assert_eq!(log.fault.as_deref(), Some("File ended prematurely"), "after piece {after}");
+            assert_eq!(
+                log.complaints.later.as_deref(),
+                Some("File ended prematurely"),
+                "after piece {after}"
+            );
         }
     }
 
@@ -215,6 +207,6 @@ mod tests {
             "[info]     title : [Parsed_showinfo_2 @ 0x1] [info] n: 0 pts: 0 fmt:gray s:1x1 color_trc:x\n\
              [info]     title : [h264 @ 0x1] [error] broken",
         );
-        assert_eq!((notes, log.fault), (vec![], None));
+        assert_eq!((notes, log.complaints.first), (vec![], None));
     }
 }

@@ -1,12 +1,6 @@
 //! Colour tags, which a video can have in its frames, in its container or in both.
 
-use std::io::Write;
-
-use anyhow::Result;
 use framescore::{Matrix, Transfer};
-
-use super::ffmpeg::{self, Url};
-use super::lines;
 
 /// `None` is untagged.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -39,23 +33,10 @@ pub fn transfer(name: &str) -> Option<Transfer> {
 }
 
 impl Tags {
-    /// What the container says. Decoders such as ProRes's write "unknown" over that, so this asks an ffmpeg
-    /// that decodes nothing. For a pipe, `head` is what came through it first.
-    pub fn of_container(url: &Url, head: Vec<u8>) -> Result<Self> {
-        let mut ffmpeg = ffmpeg::start(&["-nofind_stream_info"], url, &[])?;
-        if let Some(mut stdin) = ffmpeg.stdin.take() {
-            std::thread::spawn(move || stdin.write_all(&head));
-        }
-        Ok(Self::from_log(&String::from_utf8_lossy(&ffmpeg.wait_with_output()?.stderr)))
-    }
-
-    /// From "Stream #0:0: Video: prores, none(tv, bt2020nc/bt2020/arib-std-b67, progressive), …", where one
-    /// name stands for all three if they are the same.
-    fn from_log(log: &str) -> Self {
-        let mut streams =
-            log.lines().flat_map(lines::untangle).filter(|line| line.starts_with("[info]   Stream #0:"));
-        let video = streams.find(|line| line.contains(": Video: ") && !line.contains("(attached pic)"));
-        let words = video.as_deref().unwrap_or_default().split([' ', ',', '(', ')']);
+    /// From "0: Video: prores, none(tv, bt2020nc/bt2020/arib-std-b67, progressive), …", where one name stands
+    /// for all three if they are the same.
+    pub fn of_stream(line: &str) -> Self {
+        let words = line.split([' ', ',', '(', ')']);
         let mut tags = words.filter_map(|word| match word.split('/').collect::<Vec<_>>()[..] {
             [space, _, curve] => Some(Self { matrix: matrix(space), transfer: transfer(curve) }),
             [all] => Some(Self { matrix: Some(matrix(all)?), transfer: Some(Transfer::Sdr) }),

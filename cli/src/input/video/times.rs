@@ -5,8 +5,8 @@ use std::time::Duration;
 
 /// A step forward beyond this may be a stray, and a step back beyond it is no mere disorder.
 const LEAP: i64 = 500_000;
-/// A first frame that is alone for this long had a zero where the others have the device's uptime.
-const UPTIME: i64 = 600_000_000;
+/// A first frame that is alone for an hour had a zero where the others have the device's uptime.
+const UPTIME: i64 = 3_600_000_000;
 /// ffmpeg logs a container's duration in hundredths of a second.
 const CLAIM_PRECISION: Duration = Duration::from_millis(10);
 const USUAL_PERIOD: Duration = Duration::from_millis(40);
@@ -20,15 +20,14 @@ pub struct Stamp {
     pub shown: Option<Duration>,
     /// The time from one frame to the next at the nominal rate.
     pub period: Option<Duration>,
-    pub claim: Option<Claim>,
 }
 
-/// The container's duration. Whether it counts from `start` or from zero depends on the container, on what
+/// The video's stated duration. Whether it counts from `start` or from zero depends on the container, on what
 /// wrote it and on ffmpeg's version.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Claim {
     pub duration: Duration,
-    /// Zero if the duration is known to be a length.
+    /// The container's.
     pub start: Duration,
 }
 
@@ -42,6 +41,9 @@ struct Run {
 
 #[derive(Default)]
 pub struct Times {
+    pub claim: Option<Claim>,
+    /// From the frame before the last to the last.
+    step: Duration,
     run: Option<Run>,
     last: Option<(Duration, Stamp)>,
 }
@@ -75,6 +77,7 @@ impl Times {
                 }
             }
         };
+        self.step = time.saturating_sub(last);
         self.last.insert((time.max(last), stamp)).0
     }
 
@@ -91,11 +94,11 @@ impl Times {
         self.last.map(|(time, stamp)| time + stamp.period.unwrap_or(USUAL_PERIOD))
     }
 
-    /// The readings of the container's duration that leave room for the frames so far, the earlier first.
+    /// The readings of the stated duration that leave room for the frames so far, the earlier first.
     fn claimed_ends(&self) -> impl Iterator<Item = Duration> + Clone {
         let run = self.run.filter(|run| run.start.is_zero());
-        let ends = self.last.zip(run).and_then(|((last, stamp), run)| {
-            let Claim { duration, start } = stamp.claim?;
+        let ends = self.last.zip(run).and_then(|((last, _), run)| {
+            let Claim { duration, start } = self.claim?;
             let length = duration.saturating_sub(micros(0, run.first_pts));
             Some(
                 [length.saturating_sub(start), length]
@@ -106,10 +109,6 @@ impl Times {
         ends.into_iter().flatten()
     }
 
-    pub fn expected(&self) -> Option<Duration> {
-        self.claimed_ends().next()
-    }
-
     /// When a video that was read to its end stops. A screen recording's last frame may stay for long, which
     /// only the container knows.
     pub fn end(&self) -> Option<Duration> {
@@ -117,7 +116,11 @@ impl Times {
         let mut ends = self.claimed_ends();
         let claimed = |time: &Duration| ends.clone().any(|end| end.abs_diff(*time) <= CLAIM_PRECISION);
         let confirmed = [next].into_iter().chain(stamp.shown.map(|shown| last + shown)).find(claimed);
-        Some(confirmed.or(ends.next().filter(|&end| end > last + CLAIM_PRECISION)).unwrap_or(next))
+        let stated = ends.next().filter(|&end| end > last + CLAIM_PRECISION);
+        // Of a frame that has no duration of its own, ffmpeg repeats the step to it.
+        let own =
+            stamp.shown.filter(|shown| self.claim.is_none() && shown.abs_diff(self.step) > CLAIM_PRECISION);
+        Some(confirmed.or(stated).unwrap_or(next.max(last + own.unwrap_or_default())))
     }
 }
 
@@ -127,10 +130,10 @@ mod tests {
 
     const MISSING: i64 = i64::MIN;
 
-    fn read(millis: &[i64], like: Stamp) -> (Vec<u128>, u128) {
+    fn read(millis: &[i64], like: Stamp, claim: Option<Claim>) -> (Vec<u128>, u128) {
         let pts = |at: usize| millis.get(at).filter(|&&pts| pts != MISSING).map(|pts| pts * 1000);
         let (mut times, like) =
-            (Times::default(), Stamp { period: Some(Duration::from_millis(100)), ..like });
+            (Times { claim, ..Times::default() }, Stamp { period: Some(Duration::from_millis(100)), ..like });
         let each = (0..millis.len()).map(|at| times.time_of(Stamp { pts: pts(at), ..like }, || pts(at + 1)));
         (each.map(|time| time.as_millis()).collect(), times.end().unwrap().as_millis())
     }
@@ -148,16 +151,16 @@ mod tests {
             [9_000_000, 100, 200, 300, 400, 500],
         ] {
             assert_eq!(
-                read(&stamps, Stamp::default()),
+                read(&stamps, Stamp::default(), None),
                 (vec![0, 100, 200, 300, 400, 500], 600),
                 "{stamps:?}"
             );
         }
         for stamps in [[0, 200, 100, 300, 400, 500], [0, 300, 100, 200, 400, 500]] {
-            let (times, end) = read(&stamps, Stamp::default());
+            let (times, end) = read(&stamps, Stamp::default(), None);
             assert!(times.is_sorted() && end == 600, "{times:?}");
         }
-        assert_eq!(read(&[0, 100, 60_000, 60_100], Stamp::default()).0, [0, 100, 60_000, 60_100]);
+        assert_eq!(read(&[0, 100, 60_000, 60_100], Stamp::default(), None).0, [0, 100, 60_000, 60_100]);
     }
 
     #[test]
@@ -165,7 +168,7 @@ mod tests {
         let end = |duration, start, shown: Option<u64>| {
             let [duration, start] = [duration, start].map(Duration::from_millis);
             let (claim, shown) = (Some(Claim { duration, start }), shown.map(Duration::from_millis));
-            read(&[0, 100, 200], Stamp { claim, shown, ..Stamp::default() }).1
+            read(&[0, 100, 200], Stamp { shown, ..Stamp::default() }, claim).1
         };
         assert_eq!([end(300, 9000, None), end(9300, 9000, None), end(9200, 9000, None)], [300; 3]);
         assert_eq!([end(300, 50, None), end(350, 50, None)], [300; 2]);

@@ -60,14 +60,18 @@ fn a_segment_that_starts_at_nine_seconds_is_three_long_in_any_container() {
 
 #[test]
 #[ignore = "needs ffmpeg"]
-fn a_last_frame_still_holds_until_the_container_ends() {
+fn a_first_frame_that_stays_for_many_minutes_is_no_stray() {
     let desk = Desk::new();
-    let sound = "-f lavfi -i sine=d=5:r=8000 -c:a pcm_u8";
-    ffmpeg(&desk, &format!("{MOVING}:d=1 {sound} zero.mkv -c:a pcm_u8 -output_ts_offset 9 nine.mkv"));
-    for summary in summaries(&desk, "zero.mkv nine.mkv") {
-        assert_near(number(&summary["duration_s"]), 5.0, 0.02);
-        assert_near(number(&summary["intervals"][0]["longest_s"]), 4.1, 0.02);
-    }
+    stamped(&desk, MOVING, "hung.ivf", &[0, 7000, 7001, 7002]);
+    assert_stretches(&summaries(&desk, "hung.ivf")[0]["intervals"], &[(0.0, 700.0)], 1e-3);
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_frame_that_stays_is_scored_though_it_falls_between_ticks() {
+    let desk = Desk::new();
+    stamped(&desk, MOVING, "rest.ivf", &[0, 1, 2, 3, 4, 5, 6, 7, 20, 21]);
+    assert_eq!(column(&desk.rows("score rest.ivf --score-fps 2"), "frame"), [0, 5, 7, 8]);
 }
 
 #[test]

@@ -102,12 +102,6 @@ impl Glancer {
         self.compare(layout, time)
     }
 
-    /// The rows of the first plane that [`glance`](Self::glance) reads.
-    pub fn rows_read(frame: &Frame) -> impl Iterator<Item = usize> + use<> {
-        let layout = Layout::of(frame);
-        (layout.top(frame)..).step_by(layout.step.1).take(layout.rows)
-    }
-
     /// Looks at a `plane` of that `shape`, which a model's sampler made from a picture of `size`.
     pub fn glance_shrunk(
         &mut self,

@@ -63,7 +63,7 @@ impl Layout {
     }
 
     /// The first row of the buffer that is read.
-    pub fn top(&self, frame: &Frame) -> usize {
+    fn top(&self, frame: &Frame) -> usize {
         axes(frame.view()).1.start + self.step.1 / 2
     }
 

@@ -28,7 +28,7 @@ public interface FrameScorer : Scoring {
     /** The frames that [Options.bestEveryMillis] has picked and are not yet taken. The latest 64 are kept. */
     public fun takePicks(): List<BestFrame> = emptyList()
 
-    /** Shows a timestamped frame to [Options.motion] without scoring it, so that frames skipped are no stutter. */
+    /** Takes a timestamped frame into the motion and the black, blank and still stretches without scoring it. */
     public fun see(frame: Frame) {}
 
     /** Says when the recording ends, so that the last frame holds until then and open intervals end. */
