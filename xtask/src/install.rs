@@ -18,15 +18,17 @@ fn main() -> framescore::Result<()> {
 "#;
 
 /// Writes the crates that would be published into `target/package`, and returns their names.
-pub fn package(sh: &Shell) -> Result<[String; 2]> {
-    cmd!(sh, "cargo package --allow-dirty --no-verify --package framescore --package framescore-cli")
+pub fn package(sh: &Shell) -> Result<[String; 3]> {
+    let crates = ["framescore", "framescore-output", "framescore-cli"];
+    cmd!(sh, "cargo package --allow-dirty --no-verify")
+        .args(crates.map(|name| format!("--package={name}")))
         .run()?;
-    Ok(["framescore", "framescore-cli"].map(|name| format!("{name}-{VERSION}")))
+    Ok(crates.map(|name| format!("{name}-{VERSION}")))
 }
 
 pub fn check(sh: &Shell) -> Result<()> {
     let (root, scratch) = (sh.current_dir(), sh.create_temp_dir()?);
-    let [core, cli] = package(sh)?;
+    let [core, output, cli] = package(sh)?;
     sh.copy_file("samples/sharp.png", scratch.path())?;
     let _outside = sh.push_dir(scratch.path());
     // Only so that dependencies that are already compiled need not be again.
@@ -42,11 +44,13 @@ pub fn check(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo install --locked --git {url} --root from-git framescore-cli").run()?;
     scores("from-git")?;
 
-    for name in [&core, &cli] {
+    for name in [&core, &output, &cli] {
         cmd!(sh, "tar --extract --touch --file {root}/target/package/{name}.crate").run()?;
     }
-    // The core is in no registry yet, so its package stands in.
-    sh.write_file(".cargo/config.toml", format!("patch.crates-io.framescore.path = '{core}'"))?;
+    // They are in no registry yet, so their packages stand in.
+    let patches =
+        format!("[patch.crates-io]\nframescore.path = '{core}'\nframescore-output.path = '{output}'");
+    sh.write_file(".cargo/config.toml", patches)?;
     cmd!(sh, "cargo install --locked --path {cli} --root from-package").run()?;
     scores("from-package")?;
 

@@ -180,12 +180,12 @@ impl BaseTransformImpl for FrameScore {
     fn start(&self) -> Result<(), gst::ErrorMessage> {
         let recording =
             self.begin().map_err(|cause| gst::error_msg!(gst::LibraryError::Init, ("{cause}")))?;
-        // After the model, so that a pipeline that cannot start leaves an earlier log as it was.
-        let location = lock(&self.properties).location.clone();
-        if let Err(cause) = self.log.open(location.as_deref()) {
+        let Properties { location, force, .. } = lock(&self.properties).clone();
+        if let Some(path) = location
+            && let Err(cause) = self.log.open(path.as_ref(), &self.element(), force)
+        {
             self.end(Ending::Stop);
-            let path = location.unwrap_or_default();
-            let text = format!("cannot write the log {path}: {cause}; check `location`");
+            let text = format!("check `location`, since the log cannot be written to {path}: {cause}");
             return Err(gst::error_msg!(gst::ResourceError::OpenWrite, ("{text}")));
         }
         recording.stream.info().warnings.iter().for_each(|warning| warn(&self.element(), warning));

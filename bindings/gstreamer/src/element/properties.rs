@@ -11,6 +11,7 @@ pub struct Properties {
     pub model: Option<String>,
     pub engine: Option<String>,
     pub location: Option<String>,
+    pub force: bool,
     pub max_fps: f64,
     pub drop_new: bool,
     pub quiet: bool,
@@ -41,6 +42,11 @@ impl Properties {
             glib::ParamSpecString::builder("location")
                 .nick("Log location")
                 .blurb("A file to write, with one line of JSON for each score")
+                .mutable_ready()
+                .build(),
+            glib::ParamSpecBoolean::builder("force")
+                .nick("Force")
+                .blurb("Let the log replace a file that is not an earlier log")
                 .mutable_ready()
                 .build(),
             glib::ParamSpecDouble::builder("max-fps")
@@ -119,6 +125,7 @@ impl Properties {
             "model" => self.model = value.get().unwrap_or_default(),
             "engine" => self.engine = value.get().unwrap_or_default(),
             "location" => self.location = value.get().unwrap_or_default(),
+            "force" => self.force = value.get().unwrap_or_default(),
             "max-fps" => self.max_fps = value.get().unwrap_or_default(),
             "drop-new" => self.drop_new = value.get().unwrap_or_default(),
             "quiet" => self.quiet = value.get().unwrap_or_default(),
@@ -139,6 +146,7 @@ impl Properties {
             "model" => self.model.to_value(),
             "engine" => self.engine.to_value(),
             "location" => self.location.to_value(),
+            "force" => self.force.to_value(),
             "max-fps" => self.max_fps.to_value(),
             "drop-new" => self.drop_new.to_value(),
             "quiet" => self.quiet.to_value(),

@@ -3,6 +3,7 @@
 mod events;
 mod frames;
 mod installed;
+mod log;
 mod motion;
 mod passthrough;
 mod reports;
