@@ -120,3 +120,8 @@ pub fn print(lines: impl AsRef<[u8]>) -> anyhow::Result<()> {
     let written = if *SHARES_TERMINAL { BAR.suspend(write) } else { write() };
     anyhow::Context::context(written, "cannot write to standard output")
 }
+
+/// Whether the reader of standard output has seen enough, as `head` does.
+pub fn is_closed_pipe(fault: &anyhow::Error) -> bool {
+    fault.downcast_ref().map(std::io::Error::kind) == Some(std::io::ErrorKind::BrokenPipe)
+}

@@ -15,7 +15,6 @@ mod shelf;
 mod stop;
 mod synthetic;
 
-use std::io;
 use std::process::ExitCode;
 
 use anyhow::anyhow;
@@ -30,6 +29,12 @@ fn main() -> ExitCode {
     unsafe {
         std::env::set_var("ORT_DISABLE_TELEMETRY", "1");
     }
+    #[cfg(unix)]
+    #[allow(unsafe_code)]
+    // SAFETY: ignoring a signal installs no handler. A write past `ulimit -f` then fails, and is cleaned up.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
     let cli = Cli::parse();
     flags::learn(&Cli::command());
     console::install();
@@ -38,6 +43,7 @@ fn main() -> ExitCode {
         commands::run(cli.command)
     });
     console::end_progress();
+    input::remove_spool();
     ExitCode::from(exit_status(result.unwrap_or_else(|_| Err(anyhow!("stopped early")))))
 }
 
@@ -48,8 +54,7 @@ fn exit_status(result: anyhow::Result<Verdict>) -> u8 {
             console::error(error);
             return 2;
         }
-        // Whoever read the rows has seen enough, as `head` does.
-        Err(error) if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) => {}
+        Err(error) if console::is_closed_pipe(error) => {}
         Err(error) => console::error(error),
         Ok(_) => {}
     }

@@ -4,15 +4,14 @@
 use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
 use std::io::{Seek, SeekFrom, Write};
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use framescore::{Frame, Score};
-use image::ExtendedColorType;
 
 use crate::console;
 use crate::input::Picture;
-use crate::output::{Place, file};
+use crate::output::{Place, Series};
 use crate::scoring::{Fate, Step};
 
 const TROUBLE: &str = "cannot keep frames in the temporary folder; free some space there, or set TMPDIR";
@@ -79,18 +78,11 @@ impl Shelf {
         self.kept.get(&sequence).with_context(|| format!("frame {sequence} was not kept; please report it"))
     }
 
-    /// Writes a frame as a PNG, as a player shows it. False if that frame cannot be made, which is reported.
-    pub fn save(&self, kept: &Kept, path: &Path) -> Result<bool> {
+    /// Adds a frame to the series, as a player shows it. `None` if that frame cannot be made, which is reported.
+    pub fn save(&self, kept: &Kept, series: &mut Series) -> Result<Option<PathBuf>> {
         let shown = self.picture(kept).and_then(|picture| picture.shown(Frame::MAX_SIDE));
-        match shown.with_context(|| format!("{}: cannot save it", console::name(&kept.place.source))) {
-            Ok(shown) => {
-                file::write_png(path, shown.dimensions(), ExtendedColorType::Rgb8, &shown).map(|()| true)
-            }
-            Err(fault) => {
-                console::error(fault);
-                Ok(false)
-            }
-        }
+        let shown = shown.with_context(|| format!("{}: cannot save it", console::name(&kept.place.source)));
+        shown.map_err(console::error).ok().map(|shown| series.save(&shown)).transpose()
     }
 
     pub fn picture(&self, kept: &Kept) -> Result<Picture> {

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use framescore::{Options, Scorer};
+use framescore::Scorer;
 
 use crate::args::{InputArgs, ModelArgs, ScopeArgs, values};
 use crate::console;
-use crate::input::{Feed, Reading};
-use crate::output::{Format, Row, Rows, file};
+use crate::input::{Feed, files_of};
+use crate::output::{Files, Format, Row, Rows, Series};
 use crate::scoring::{open_scorer, require_quality, score_input};
 use crate::shelf::Shelf;
 
@@ -25,9 +25,12 @@ pub struct Args {
     /// Instead, save the sharpest frame of each stretch of this length, as best-00001.png and so on
     #[arg(long, value_name = "SECONDS", conflicts_with = "count", value_parser = values::seconds)]
     every: Option<Duration>,
-    /// The folder for best-01.png, best-02.png and so on
+    /// The folder for best-01.png and so on; a second run into it saves best-run2-01.png and so on
     #[arg(short, long, value_name = "DIR")]
     out: PathBuf,
+    /// Delete the folder's best-01.png and so on, and take their names
+    #[arg(long)]
+    force: bool,
     /// How rows are written
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -42,48 +45,52 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     args.scope.suit_scores_of(&args.model)?;
     let (reading, options) = args.scope.apply(args.frames.reading()?, args.model.options()?);
-    match args.every {
-        Some(length) => {
-            of_each_stretch(args, reading, open(args, &options.best_frames(0).best_every(length))?)
-        }
-        None => of_all(args, reading, open(args, &options.best_frames(args.count.into()))?),
+    let (inputs, count) = (files_of(&args.inputs, &reading), usize::from(args.count));
+    let (options, digits) = match args.every {
+        Some(length) => (options.best_frames(0).best_every(length), 5),
+        None => (options.best_frames(count), count.to_string().len().max(2)),
+    };
+    let scorer = open_scorer(&options)?;
+    require_quality(&scorer)?;
+    let files = Files::new(inputs.iter().chain(&args.model.model), args.force);
+    let series = Series::open(&args.out, "best", digits, &files, args.force)?;
+    let saver = Saver { series, rows: Rows::new(args.format, scorer.info()).with_files() };
+    let feed = Feed::start(&inputs, reading);
+    if args.every.is_some() {
+        of_each_stretch(feed, scorer, saver)
+    } else {
+        of_all(feed, scorer, saver, count)
     }
 }
 
-fn open(args: &Args, options: &Options) -> Result<Scorer> {
-    let scorer = open_scorer(options)?;
-    require_quality(&scorer)?;
-    file::create_folder(&args.out)?;
-    Ok(scorer)
+struct Saver {
+    series: Series,
+    rows: Rows,
+}
+
+impl Saver {
+    fn save(&mut self, shelf: &Shelf, sequence: u64) -> Result<()> {
+        let kept = shelf.get(sequence)?;
+        let Some(path) = shelf.save(kept, &mut self.series)? else { return Ok(()) };
+        self.rows.print(&Row { place: &kept.place, score: &kept.score, file: Some(&path) })
+    }
+
+    fn save_picks(&mut self, shelf: &Shelf, scorer: &mut Scorer) -> Result<()> {
+        std::iter::from_fn(|| scorer.next_pick()).try_for_each(|pick| self.save(shelf, pick.sequence))
+    }
 }
 
 /// Each frame is saved as its stretch ends, so neither memory nor scratch space grows with the input.
-fn of_each_stretch(args: &Args, reading: Reading, mut scorer: Scorer) -> Result<()> {
-    let (mut feed, mut rows) = (Feed::start(&args.inputs, reading), Rows::new(args.format, scorer.info()));
-    let (mut saved, mut printed) = (0_u64, Ok(()));
-    let mut save = |scorer: &mut Scorer, shelf: &Shelf| -> Result<()> {
-        while let Some(pick) = scorer.next_pick() {
-            let (kept, path) =
-                (shelf.get(pick.sequence)?, args.out.join(format!("best-{:05}.png", saved + 1)));
-            if shelf.save(kept, &path)? {
-                saved += 1;
-                // A closed pipe costs none of the pictures.
-                if printed.is_ok() {
-                    printed = rows.print(&Row { place: &kept.place, score: &kept.score, file: Some(&path) });
-                }
-            }
-        }
-        Ok(())
-    };
+fn of_each_stretch(mut feed: Feed, mut scorer: Scorer, mut saver: Saver) -> Result<()> {
     while let Some(source) = feed.next_input() {
         scorer.restart();
         let (mut shelf, mut timed) = (Shelf::new()?, false);
         score_input(&mut feed, &source, &mut scorer, |scorer, step| {
             timed |= step.place.time.is_some();
-            save(scorer, &shelf)?;
+            saver.save_picks(&shelf, scorer)?;
             shelf.offer(scorer.contenders(), step)
         })?;
-        save(&mut scorer, &shelf)?;
+        saver.save_picks(&shelf, &mut scorer)?;
         if !timed {
             console::error(format_args!(
                 "{}: a still has no stretches; give --every a video",
@@ -91,38 +98,25 @@ fn of_each_stretch(args: &Args, reading: Reading, mut scorer: Scorer) -> Result<
             ));
         }
     }
-    if saved == 0 && !console::has_errors() {
+    if saver.series.saved() == 0 && !console::has_errors() {
         console::warn("saved no frame: all are blank or broken");
     }
-    printed
+    Ok(())
 }
 
-fn of_all(args: &Args, reading: Reading, mut scorer: Scorer) -> Result<()> {
-    let count = usize::from(args.count);
-    let (mut feed, mut shelf) = (Feed::start(&args.inputs, reading), Shelf::new()?);
+fn of_all(mut feed: Feed, mut scorer: Scorer, mut saver: Saver, count: usize) -> Result<()> {
+    let mut shelf = Shelf::new()?;
     while let Some(source) = feed.next_input() {
         score_input(&mut feed, &source, &mut scorer, |scorer, step| shelf.offer(scorer.contenders(), step))?;
     }
-
-    let (summary, digits) = (scorer.summary(), count.to_string().len().max(2));
-    let mut saved = Vec::new();
-    for (rank, best) in (1..).zip(&summary.best) {
-        let kept = shelf.get(best.sequence)?;
-        let path = args.out.join(format!("best-{rank:0digits$}.png"));
-        if shelf.save(kept, &path)? {
-            saved.push((kept, path));
-        }
-    }
+    console::end_progress();
+    let summary = scorer.summary();
+    summary.best.iter().try_for_each(|best| saver.save(&shelf, best.sequence))?;
     if summary.best.len() < count && summary.frames > 0 {
         console::warn(format_args!(
             "saved {} of {count} frames: the rest are blank, bare, broken, poor, in transition or alike",
-            saved.len()
+            saver.series.saved()
         ));
     }
-    // After the pictures, so that a closed pipe costs none of them.
-    console::end_progress();
-    let mut rows = Rows::new(args.format, scorer.info());
-    saved.iter().try_for_each(|(kept, path)| {
-        rows.print(&Row { place: &kept.place, score: &kept.score, file: Some(path) })
-    })
+    Ok(())
 }

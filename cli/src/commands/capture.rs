@@ -9,8 +9,8 @@ use framescore::{Region, Scorer, Shutter};
 
 use crate::args::{InputArgs, ModelArgs, ScopeArgs, values};
 use crate::console;
-use crate::input::Feed;
-use crate::output::{Format, Row, Rows, file};
+use crate::input::{Feed, files_of};
+use crate::output::{Files, Format, Row, Rows, Series};
 use crate::scoring::{Fate, Step, open_scorer, score_input};
 use crate::shelf::Shelf;
 
@@ -36,9 +36,13 @@ pub struct Args {
     /// What must be sharp and well lit, in fractions of the upright picture
     #[arg(long, value_name = "X,Y,W,H", value_parser = values::subject)]
     subject: Option<Region>,
-    /// Save the best frame of each hold in this folder, as capture-001.png and so on
+    /// Save the best frame of each hold in this folder, as capture-001.png and so on; a second run into it saves
+    /// capture-run2-001.png and so on
     #[arg(short, long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Delete the folder's capture-001.png and so on, and take their names
+    #[arg(long)]
+    force: bool,
     /// How rows are written
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -113,13 +117,12 @@ pub fn run(args: &Args) -> Result<()> {
     reading.geometry.subject = args.subject;
     let (reading, options) = args.scope.apply(reading, args.model.options()?);
     let mut scorer = open_scorer(&options.best_frames(0).shutter(shutter))?;
-    let mut album = args
-        .out
-        .as_ref()
-        .map(|out| file::create_folder(out).and(Shelf::new()).map(|shelf| (out, shelf)))
-        .transpose()?;
-    let (mut feed, mut rows) =
-        (Feed::start(std::slice::from_ref(&args.input), reading), Rows::new(args.format, scorer.info()));
+    let inputs = files_of(std::slice::from_ref(&args.input), &reading);
+    let files = Files::new(inputs.iter().chain(&args.model.model), args.force);
+    let open =
+        |out: &PathBuf| anyhow::Ok((Series::open(out, "capture", 3, &files, args.force)?, Shelf::new()?));
+    let mut album = args.out.as_ref().map(open).transpose()?;
+    let (mut feed, mut rows) = (Feed::start(&inputs, reading), Rows::new(args.format, scorer.info()));
     if album.is_some() {
         rows = rows.with_files();
     }
@@ -131,13 +134,12 @@ pub fn run(args: &Args) -> Result<()> {
             let (place, score, mut saved) = (step.place.clone(), score.clone(), None);
             let fired = score.guidance.is_some_and(|guidance| guidance.fired);
             taken += u32::from(fired);
-            if let Some((out, shelf)) = &mut album {
+            if let Some((series, shelf)) = &mut album {
                 // A model that gives no quality has no best frame, which leaves the one that it fired on.
                 let best = fired.then(|| scorer.captured().map_or(score.sequence, |frame| frame.sequence));
                 shelf.offer(scorer.contenders().chain(best), step)?;
                 if let Some(best) = best {
-                    let path = out.join(format!("capture-{taken:03}.png"));
-                    saved = shelf.save(shelf.get(best)?, &path)?.then_some(path);
+                    saved = shelf.save(shelf.get(best)?, series)?;
                 }
             }
             if fired && shutter.preset.is_some() {

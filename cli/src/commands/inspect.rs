@@ -7,7 +7,8 @@ use framescore::{Description, Engine, Error, Memory, ModelInfo, Provider, Settin
 use serde_json::{Value, json};
 
 use crate::args::{EngineArgs, InputArgs, SettingsArgs, ViewArgs};
-use crate::output::{file, mebibytes, print_json, shape};
+use crate::output::file::{self, VIEW};
+use crate::output::{Files, mebibytes, print_json, shape};
 use crate::scoring::{open_scorer, opening};
 use crate::{console, flags};
 
@@ -22,6 +23,9 @@ pub struct Args {
     /// Where that view goes
     #[arg(long, value_name = "FILE.png", requires = "image")]
     save: Option<PathBuf>,
+    /// Let --save replace a file that is not such a view
+    #[arg(long)]
+    force: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -50,7 +54,9 @@ enum Findings {
 
 pub fn run(args: &Args) -> Result<()> {
     let options = args.view.apply(args.engine.apply(args.settings.options(args.model.as_deref())?));
-    let reading = args.frames.reading()?;
+    let (reading, files) =
+        (args.frames.reading()?, Files::new(args.image.iter().chain(&args.model), args.force));
+    args.save.iter().try_for_each(|save| files.check(save, VIEW))?;
     let options = options.engine(args.engine.settle(args.model.is_some())?);
     let findings = opening(|| match Stream::open(&options) {
         Ok(stream) => Ok(Findings::Ready {
@@ -71,8 +77,8 @@ pub fn run(args: &Args) -> Result<()> {
         return Err(Error::Settings(missing).into());
     }
     if let Some((image, save)) = args.image.as_ref().zip(args.save.as_ref()) {
-        file::check(save, args.image.as_slice())?;
-        file::write_image(save, &open_scorer(&options)?.preview(&reading.first(image)?.frame()?)?)?;
+        let view = open_scorer(&options)?.preview(&reading.first(image)?.frame()?)?;
+        files.write(save, VIEW, &file::png((view.width, view.height), file::RGB, &view.rgb, Some(VIEW))?)?;
         console::say(format_args!("Wrote the model's view to {}", console::name(save)));
     }
     Ok(())

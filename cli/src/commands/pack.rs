@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use framescore::Reference;
+use anyhow::{Result, bail};
+use framescore::{Model, Options, Reference, Scorer};
 
 use crate::args::{SettingsArgs, values};
 use crate::input::Reading;
-use crate::output::file;
+use crate::outcome::WrongCall;
+use crate::output::Files;
+use crate::output::file::PACKED_MODEL;
 use crate::scoring::opening;
 use crate::{console, runtime};
 
@@ -20,6 +22,9 @@ pub struct Args {
     /// Where the packed model goes
     #[arg(short, long, value_name = "OUT.onnx")]
     out: PathBuf,
+    /// Replace a file that is not a packed model, or a reference that the new settings do not fit
+    #[arg(long)]
+    force: bool,
     /// An image to pack too; every load checks the model's answer to it
     #[arg(long, value_name = "IMAGE")]
     reference: Option<PathBuf>,
@@ -32,13 +37,27 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let options = args.settings.options(Some(&args.model))?;
-    file::check(&args.out, args.reference.as_slice())?;
+    // The model may be replaced, packed or not, since all of it is kept.
+    let in_place = Files::new([&args.model], false).is_input(&args.out);
+    let files = Files::new(&args.reference, args.force || in_place);
+    files.check(&args.out, PACKED_MODEL)?;
     let picture = args.reference.as_deref().map(|path| Reading::default().first(path)).transpose()?;
     let frame = picture.as_ref().map(|picture| picture.frame()).transpose()?;
     let reference = frame.map(|frame| Reference { frame, expected: args.expect.as_deref() });
     runtime::ensure()?;
     let (packed, info) = opening(|| framescore::pack(&options, reference))?;
-    file::write(&args.out, &packed)?;
+    let had_reference = || {
+        Scorer::open(&Options::default().model(Model::from_path(&args.model)))
+            .is_ok_and(|it| it.info().reference_checked)
+    };
+    if in_place && !args.force && !info.reference_checked && had_reference() {
+        let model = console::name(&args.model);
+        let remedy = "give --reference again, name another file, or set --force to drop it";
+        bail!(WrongCall(format!(
+            "the new settings do not fit the reference that is packed in {model}; {remedy}"
+        )));
+    }
+    files.write(&args.out, PACKED_MODEL, &packed)?;
     let reference = if info.reference_checked { "and a reference" } else { "but no reference" };
     console::say(format_args!("Wrote {} with its settings {reference}", console::name(&args.out)));
     Ok(())

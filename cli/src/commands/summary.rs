@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::args::{InputArgs, ModelArgs, ScopeArgs, TimelineArgs};
 use crate::console;
 use crate::gate::Gate;
-use crate::input::Feed;
+use crate::input::{Feed, files_of};
 use crate::outcome::Verdict;
 use crate::output::print_json;
 use crate::scoring::{Fate, motion_events, open_scorer, score_input};
@@ -47,17 +47,16 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let (reading, options) = args.scope.apply(args.frames.reading()?, args.model.options()?);
     let (gate, timeline) = (&args.gate, &args.timeline);
     // ffmpeg starts while the model loads.
-    let mut feed = Feed::start(&args.inputs, reading);
+    let mut feed = Feed::start(&files_of(&args.inputs, &reading), gate.reading(reading));
     let mut scorer =
         open_scorer(&options.thresholds(gate.thresholds(timeline.poor_below)).motion(timeline.motion()))?;
-    gate.suit(&scorer)?;
     let (mut verdict, mut printed) = (Verdict::Done, Ok(()));
     while let Some(source) = feed.next_input() {
         scorer.restart();
         // Sequence numbers count only the frames that are scored, but a best frame is named by its place.
-        let (mut evidence, mut places) = (gate.evidence(), BTreeMap::new());
+        let (mut evidence, mut places) = (gate.evidence(&scorer, &args.scope)?, BTreeMap::new());
         let gap = score_input(&mut feed, &source, &mut scorer, |scorer, step| {
-            evidence.note(scorer, &step);
+            evidence.note(scorer, &step)?;
             evidence.note_motion(&motion_events(scorer));
             if let Fate::Scored(score) = step.fate {
                 places.insert(score.sequence, step.place.frame);
@@ -65,7 +64,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
             }
             Ok(())
         })?;
-        evidence.advance(&mut scorer, feed.end());
+        evidence.advance(feed.end());
         evidence.note_motion(&motion_events(&mut scorer));
         let mut summary = scorer.summary();
         for best in &mut summary.best {

@@ -1,15 +1,13 @@
 //! Stretches with nothing to see. The library ends an interval where black turns to white, and reports none
-//! for a brief colour, but to `--max-blank` they are all one stretch.
+//! for a brief colour, but to a gate they are all one stretch.
 
 use std::time::Duration;
 
-use framescore::{Interval, IntervalKind};
+use framescore::IntervalKind;
 
 /// As in the library's intervals, a stretch that has lasted a while survives a few odd frames.
 const ESTABLISHED: Duration = Duration::from_millis(400);
 const BRIDGED: Duration = Duration::from_millis(200);
-/// An interval is reported late, so the last few stretches may still be joined by one.
-const OPEN: usize = 8;
 /// Stretches beyond these are only counted.
 const KEPT: usize = 64;
 
@@ -37,56 +35,37 @@ impl Empty {
 
 pub struct Empties {
     limit: Duration,
-    /// In order of their start.
-    open: Vec<Empty>,
+    open: Option<Empty>,
     long: Vec<Empty>,
-    more: usize,
+    count: usize,
 }
 
 impl Empties {
     pub fn longer_than(limit: Duration) -> Self {
-        Self { limit, open: Vec::new(), long: Vec::new(), more: 0 }
+        Self { limit, open: None, long: Vec::new(), count: 0 }
     }
 
-    /// A frame of one flat colour showed for this time.
-    pub fn add_frame(&mut self, start: Duration, end: Duration) {
-        self.add(Empty { start, end: end.max(start), black: false, blank: false });
-    }
-
-    pub fn add_interval(&mut self, &Interval { kind, start, end, .. }: &Interval) {
-        let (black, blank) = (kind == IntervalKind::Black, kind == IntervalKind::Blank);
-        if black || blank {
-            self.add(Empty { start, end, black, blank });
+    /// A black or blank frame showed for this time.
+    pub fn add(&mut self, kind: IntervalKind, start: Duration, end: Duration) {
+        if self.open.is_some_and(|open| start >= open.reach()) {
+            self.close();
         }
+        let open = self.open.get_or_insert(Empty { start, end, black: false, blank: false });
+        open.end = end.max(start);
+        open.black |= kind == IntervalKind::Black;
+        open.blank |= kind == IntervalKind::Blank;
     }
 
-    fn add(&mut self, new: Empty) {
-        self.open.insert(self.open.partition_point(|old| old.start <= new.start), new);
-        self.open.dedup_by(|later, earlier| {
-            let joins = later.start < earlier.reach();
-            if joins {
-                earlier.end = earlier.end.max(later.end);
-                (earlier.black, earlier.blank) = (earlier.black || later.black, earlier.blank || later.blank);
-            }
-            joins
-        });
-        self.close_all_but(OPEN);
-    }
-
-    fn close_all_but(&mut self, open: usize) {
-        for empty in self.open.drain(..self.open.len().saturating_sub(open)) {
-            match empty.end - empty.start > self.limit {
-                true if self.long.len() < KEPT => self.long.push(empty),
-                true => self.more += 1,
-                false => {}
-            }
+    fn close(&mut self) {
+        if let Some(long) = self.open.take().filter(|empty| empty.end - empty.start > self.limit) {
+            self.long.extend((self.count < KEPT).then_some(long));
+            self.count += 1;
         }
     }
 
     /// The first of those over the limit, and how many there are in all.
     pub fn finish(mut self) -> (Vec<Empty>, usize) {
-        self.close_all_but(0);
-        let count = self.long.len() + self.more;
-        (self.long, count)
+        self.close();
+        (self.long, self.count)
     }
 }

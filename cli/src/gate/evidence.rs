@@ -2,10 +2,13 @@
 
 use std::time::Duration;
 
-use framescore::{Moment, MotionEvent, MotionKind, Scorer};
+use anyhow::{Result, bail};
+use framescore::{IntervalKind, MotionEvent, MotionKind, Scorer};
 
 use super::empty::Empties;
 use super::slow::Slows;
+use crate::console;
+use crate::outcome::WrongCall;
 use crate::output::Place;
 use crate::scoring::{Fate, Step};
 
@@ -16,51 +19,47 @@ pub struct Evidence {
     pub(super) slows: Slows,
     /// A still has no `sizes` in its summary.
     pub(super) still_size: Option<(u32, u32)>,
-    /// When the frame that is showing began to, if it is blank.
-    blank_since: Option<Duration>,
+    /// The flag of a limit that a still cannot be held to.
+    pub(super) timed_limit: Option<&'static str>,
+    /// An own model's view cannot tell a blank frame, so this scorer of the default model sees each one too.
+    pub(super) blank_finder: Option<Scorer>,
+    /// What the frame that is showing is, if it is black or blank, and when it began to show.
+    pub(super) empty_since: Option<(IntervalKind, Duration)>,
 }
 
 impl Evidence {
-    pub(super) fn new(max_blank: Duration, min_fps: f64) -> Self {
-        Self {
-            lowest: None,
-            empties: Empties::longer_than(max_blank),
-            slows: Slows::below(min_fps),
-            still_size: None,
-            blank_since: None,
+    /// Refuses a still, if a limit is about time.
+    pub fn note(&mut self, scorer: &Scorer, Step { place, picture, fate }: &Step) -> Result<()> {
+        if let (Some(flag), None) = (self.timed_limit, place.time) {
+            let source = console::name(&place.source);
+            bail!(WrongCall(format!(
+                "{source} is a still, which has no time for {flag} to judge; name a video"
+            )));
         }
-    }
-
-    pub fn note(&mut self, scorer: &mut Scorer, Step { place, picture, fate }: &Step) {
         self.still_size = picture.upright_size().filter(|_| place.time.is_none());
-        self.advance(scorer, place.time);
-        match fate {
-            Fate::Scored(score) => {
-                self.blank_since = place.time.filter(|_| score.flags.blank);
-                if let Some(quality) = score.quality
-                    && self.lowest.as_ref().is_none_or(|(lowest, _)| quality < *lowest)
-                {
-                    self.lowest = Some((quality, place.clone()));
-                }
-            }
-            Fate::Seen => {}
-            Fate::Failed => self.blank_since = None,
+        self.advance(place.time);
+        if let Some(finder) = &mut self.blank_finder {
+            finder.see(&picture.frame()?)?;
         }
+        let kind = self.blank_finder.as_ref().unwrap_or(scorer).empty_kind();
+        self.empty_since = kind.zip(place.time).filter(|_| !matches!(fate, Fate::Failed));
+        if let Fate::Scored(score) = fate
+            && let Some(quality) = score.quality
+            && self.lowest.as_ref().is_none_or(|(lowest, _)| quality < *lowest)
+        {
+            self.lowest = Some((quality, place.clone()));
+        }
+        Ok(())
     }
 
     pub fn note_motion(&mut self, events: &[MotionEvent]) {
         events.iter().filter(|event| event.kind == MotionKind::Rate).for_each(|rate| self.slows.add(rate));
     }
 
-    /// Takes in what has happened by `now`. It is also called once the scorer has been told of the end.
-    pub fn advance(&mut self, scorer: &mut Scorer, now: Option<Duration>) {
-        if let Some((since, now)) = self.blank_since.as_mut().zip(now) {
-            self.empties.add_frame(std::mem::replace(since, now), now);
-        }
-        while let Some(moment) = scorer.next_moment() {
-            if let Moment::IntervalEnded(interval) = moment {
-                self.empties.add_interval(&interval);
-            }
+    /// The frame last noted shows until `now`.
+    pub fn advance(&mut self, now: Option<Duration>) {
+        if let Some(((kind, since), now)) = self.empty_since.take().zip(now) {
+            self.empties.add(kind, since, now);
         }
     }
 }

@@ -3,18 +3,25 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use framescore::{IntervalKind, Scorer, Summary, Thresholds};
+use framescore::{IntervalKind, Options, Scorer, Summary, Thresholds};
 
+use super::empty::Empties;
 use super::evidence::Evidence;
 use super::slow::Slows;
 use super::words::{freezes, intervals, listed, span};
-use crate::args::values;
+use crate::args::{ScopeArgs, values};
 use crate::console;
+use crate::input::Reading;
 use crate::output::{Place, clock};
-use crate::scoring::require_quality;
+use crate::scoring::{opening, require_quality};
 
 /// Timestamps are rounded, so a smooth 30 can measure as 29.99; and NTSC's 29.97 is meant by it too.
 const FPS_SLACK: f64 = 0.995;
+
+/// Matroska rounds times to the millisecond, which must not fail a stretch that is just at its limit.
+fn with_slack(limit: Duration) -> Duration {
+    limit.saturating_add(Duration::from_millis(1))
+}
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Gate (a recording that fails it makes the exit status 3)")]
@@ -25,10 +32,10 @@ pub struct Gate {
     /// The longest stretch of black or blank frames that passes
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     max_blank: Option<Duration>,
-    /// The longest still stretch that passes
+    /// The longest still stretch that passes; without --max-blank, a black or blank one counts too
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     max_still: Option<Duration>,
-    /// The longest poor stretch that passes
+    /// The longest poor stretch that passes; without --max-blank, a black or blank one counts too
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     max_poor: Option<Duration>,
     /// The fewest different pictures a second, while the picture moves, that pass
@@ -57,17 +64,46 @@ impl Gate {
         thresholds
     }
 
-    /// Refuses a limit that the model cannot check, and warns of one that it can check only in part.
-    pub fn suit(&self, scorer: &Scorer) -> Result<()> {
-        if self.max_blank.is_some() && scorer.info().settings.is_some() {
-            console::warn("an own model cannot tell blank frames, so --max-blank checks only for black ones");
+    /// Quality is known only of frames that are scored, so a limit on it has all of them scored.
+    pub fn reading(&self, reading: Reading) -> Reading {
+        if reading.score_fps.is_some() && self.is_on_quality() {
+            console::say(
+                "Scoring every frame despite --score-fps, since --min-quality and --max-poor judge them all",
+            );
+            return Reading { score_fps: None, ..reading };
         }
-        if self.min_quality.is_some() || self.max_poor.is_some() { require_quality(scorer) } else { Ok(()) }
+        reading
     }
 
-    /// For one recording.
-    pub fn evidence(&self) -> Evidence {
-        Evidence::new(self.max_blank.unwrap_or(Duration::MAX), self.min_fps.unwrap_or(0.0) * FPS_SLACK)
+    fn is_on_quality(&self) -> bool {
+        self.min_quality.is_some() || self.max_poor.is_some()
+    }
+
+    /// A black or blank stretch is as still and as poor as can be, so without a limit of its own it has theirs.
+    fn empty_limit(&self) -> Option<(Duration, &'static str)> {
+        let others = [self.max_still.zip(Some("--max-still")), self.max_poor.zip(Some("--max-poor"))];
+        self.max_blank.zip(Some("--max-blank")).or(others.into_iter().flatten().min())
+    }
+
+    /// For one recording. It refuses a limit that the model cannot check.
+    pub fn evidence(&self, scorer: &Scorer, scope: &ScopeArgs) -> Result<Evidence> {
+        if self.is_on_quality() {
+            require_quality(scorer)?;
+        }
+        let (limit, flag) = self.empty_limit().unzip();
+        let finds_blanks = self.max_blank.is_some() && scorer.info().settings.is_some();
+        let finder = || opening(|| Scorer::open(&scope.view.apply(Options::default().best_frames(0))));
+        Ok(Evidence {
+            lowest: None,
+            empties: Empties::longer_than(limit.map_or(Duration::MAX, with_slack)),
+            slows: Slows::below(self.min_fps.unwrap_or(0.0) * FPS_SLACK),
+            still_size: None,
+            timed_limit: flag
+                .or(self.min_fps.and(Some("--min-fps")))
+                .or(self.max_frozen.and(Some("--max-frozen"))),
+            blank_finder: finds_blanks.then(finder).transpose()?,
+            empty_since: None,
+        })
     }
 
     /// A sentence for each limit that is missed.
@@ -77,15 +113,15 @@ impl Gate {
         let empties = listed(empties.iter().map(|empty| span(empty.name(), empty.start, empty.end)), count);
         let long = |kind, limit: Option<Duration>| {
             intervals(summary, |interval| {
-                interval.kind == kind && limit.is_some_and(|it| interval.longest > it)
+                interval.kind == kind && limit.is_some_and(|it| interval.longest > with_slack(it))
             })
         };
-        for (flag, limit, stretches) in [
-            ("--max-blank", self.max_blank, empties),
-            ("--max-still", self.max_still, long(IntervalKind::Still, self.max_still)),
-            ("--max-poor", self.max_poor, long(IntervalKind::Poor, self.max_poor)),
+        for (limit, stretches) in [
+            (self.empty_limit(), empties),
+            (self.max_still.zip(Some("--max-still")), long(IntervalKind::Still, self.max_still)),
+            (self.max_poor.zip(Some("--max-poor")), long(IntervalKind::Poor, self.max_poor)),
         ] {
-            if let Some((limit, stretches)) = limit.zip(stretches) {
+            if let Some(((limit, flag), stretches)) = limit.zip(stretches) {
                 failures.push(format!("{stretches}, longer than {flag} {}", limit.as_secs_f64()));
             }
         }
@@ -108,7 +144,7 @@ impl Gate {
 
     fn frozen(&self, summary: &Summary) -> Option<String> {
         let most = self.max_frozen?;
-        let motion = summary.motion.as_ref().filter(|motion| motion.frozen > most)?;
+        let motion = summary.motion.as_ref().filter(|motion| motion.frozen > with_slack(most))?;
         let (all, most) = (motion.frozen.as_secs_f64(), most.as_secs_f64());
         let freezes = freezes(&motion.freezes).unwrap_or_default();
         Some(format!("its freezes add up to {all:.2} s, more than --max-frozen {most}; {freezes}"))

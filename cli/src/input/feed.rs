@@ -8,7 +8,6 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use crossbeam_channel::{Receiver, Sender};
 
-use super::folder;
 use super::picture::Picture;
 use super::reading::Reading;
 use crate::{console, stop};
@@ -43,8 +42,8 @@ pub struct Feed {
 }
 
 impl Feed {
-    pub fn start(paths: &[PathBuf], reading: Reading) -> Self {
-        let files: Arc<[PathBuf]> = folder::expand(paths, reading.raw.is_some()).into();
+    pub fn start(files: &[PathBuf], reading: Reading) -> Self {
+        let files: Arc<[PathBuf]> = files.into();
         let ((sender, messages), (free, empties)) =
             (crossbeam_channel::bounded(PICTURES), crossbeam_channel::bounded(PICTURES));
         (0..PICTURES).for_each(|_| _ = free.send(Picture::default()));
@@ -55,11 +54,6 @@ impl Feed {
             all.iter().enumerate().try_for_each(|(file, path)| reader.read(file, path))
         });
         Self { files, messages, free, lent: None, file: 0, expected: None, end: None, whole: false }
-    }
-
-    /// How many files there are, good and bad.
-    pub fn file_count(&self) -> usize {
-        self.files.len()
     }
 
     /// Moves on to the next input that has a picture.

@@ -12,6 +12,7 @@ mod thinned;
 mod video;
 
 pub use feed::Feed;
+pub use folder::files_of;
 pub use picture::{Geometry, Layout, Picture};
 pub use raw::RawFrames;
 pub use reading::{ColorOverride, Reading};

@@ -6,15 +6,18 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use framescore::{Layout, ModelInfo, Post};
-use image::ExtendedColorType;
+use png::{BitDepth, ColorType};
 
-use super::file;
+use super::file::{self, Files, MAP};
 use super::row::Place;
 use super::units::shape;
 use crate::console;
 use crate::outcome::WrongCall;
 
-pub struct Maps {
+const ENDING: &str = ".map.png";
+
+pub struct Maps<'a> {
+    files: &'a Files,
     folder: PathBuf,
     size: (u32, u32),
     /// How far apart a pixel's red, green and blue are; `None` for grey.
@@ -26,8 +29,8 @@ pub struct Maps {
     current: Option<(Arc<Path>, String)>,
 }
 
-impl Maps {
-    pub fn new(folder: &Path, model: &ModelInfo) -> Result<Self> {
+impl<'a> Maps<'a> {
+    pub fn new(folder: &Path, model: &ModelInfo, inputs: &[PathBuf], files: &'a Files) -> Result<Self> {
         let settings = model.settings.clone().unwrap_or_default();
         let mut dims = &model.shape[..];
         while let [1, rest @ ..] = dims
@@ -49,8 +52,17 @@ impl Maps {
             );
             return Err(WrongCall(message).into());
         }
-        file::create_folder(folder)?;
+        let stems: HashSet<_> = inputs.iter().map(|input| own_stem(input).to_lowercase()).collect();
+        for name in file::open_folder(folder)? {
+            // Any that is an input's stem, perhaps with the numbers of a copy and a frame.
+            let Some(stem) = name.strip_suffix(ENDING).map(str::to_lowercase) else { continue };
+            let mut ends = stem.match_indices(['~', '-']).map(|(end, _)| end).chain([stem.len()]);
+            if ends.any(|end| stems.contains(&stem[..end])) {
+                files.check(&folder.join(name), MAP)?;
+            }
+        }
         Ok(Self {
+            files,
             folder: folder.to_owned(),
             size: (width as u32, height as u32),
             colour_step,
@@ -63,14 +75,18 @@ impl Maps {
     pub fn save(&mut self, place: &Place, values: &[f32]) -> Result<PathBuf> {
         let stem = self.stem(&place.source);
         let name = match place.time {
-            Some(_) => format!("{stem}-{:06}.map.png", place.frame),
-            None => format!("{stem}.map.png"),
+            Some(_) => format!("{stem}-{:06}{ENDING}", place.frame),
+            None => format!("{stem}{ENDING}"),
         };
-        let path = self.folder.join(name);
+        let (path, (color, levels)) = (self.folder.join(name), self.levels(values));
+        self.files.write(&path, MAP, &file::png(self.size, color, &levels, Some(MAP))?)?;
+        Ok(path)
+    }
+
+    fn levels(&self, values: &[f32]) -> ((ColorType, BitDepth), Vec<u8>) {
         if self.classes && values.iter().any(|&class| class > 255.0) {
-            let levels: Vec<u8> = values.iter().flat_map(|&class| (class as u16).to_ne_bytes()).collect();
-            file::write_png(&path, self.size, ExtendedColorType::L16, &levels)?;
-            return Ok(path);
+            let levels = values.iter().flat_map(|&class| (class as u16).to_be_bytes()).collect();
+            return ((ColorType::Grayscale, BitDepth::Sixteen), levels);
         }
         if !self.classes && values.iter().any(|value| !(-0.01..=1.01).contains(value)) {
             console::warn(
@@ -82,24 +98,30 @@ impl Maps {
             None | Some(1) => values.iter().copied().map(level).collect(),
             Some(step) => (0..values.len()).map(|i| level(values[i % 3 * step + i / 3])).collect(),
         };
-        let color = if self.colour_step.is_some() { ExtendedColorType::Rgb8 } else { ExtendedColorType::L8 };
-        file::write_png(&path, self.size, color, &levels)?;
-        Ok(path)
+        let color = if self.colour_step.is_some() { ColorType::Rgb } else { ColorType::Grayscale };
+        ((color, BitDepth::Eight), levels)
     }
 
     fn stem(&mut self, source: &Arc<Path>) -> String {
         if let Some((_, stem)) = self.current.as_ref().filter(|(current, _)| Arc::ptr_eq(current, source)) {
             return stem.clone();
         }
-        let own = source.file_stem().filter(|_| **source != *console::STDIN).unwrap_or("stdin".as_ref());
-        let mut stem = own.to_string_lossy().into_owned();
+        let own = own_stem(source);
+        let mut stem = own.clone();
         for copy in 2.. {
             if self.stems.insert(stem.to_lowercase()) {
                 break;
             }
-            stem = format!("{}~{copy}", own.display());
+            stem = format!("{own}~{copy}");
         }
         self.current = Some((source.clone(), stem.clone()));
         stem
     }
+}
+
+fn own_stem(source: &Path) -> String {
+    source
+        .file_stem()
+        .filter(|_| source != console::STDIN)
+        .map_or("stdin".into(), |stem| stem.to_string_lossy().into())
 }

@@ -38,19 +38,44 @@ pub struct Rows {
     own_model: bool,
     has_header: bool,
     has_files: bool,
+    /// Standard output has failed, and the work goes on for the files' sake.
+    is_cut_off: bool,
 }
 
 impl Rows {
     pub fn new(format: Format, model: &ModelInfo) -> Self {
-        Self { format, own_model: model.settings.is_some(), has_header: false, has_files: false }
+        Self {
+            format,
+            own_model: model.settings.is_some(),
+            has_header: false,
+            has_files: false,
+            is_cut_off: false,
+        }
     }
 
-    /// Gives CSV its `file` column though only some rows have one.
+    /// For a command that saves files. CSV has its `file` column though only some rows have one, and a reader
+    /// that has seen enough, as `head` does, costs none of the files.
     pub fn with_files(self) -> Self {
         Self { has_files: true, ..self }
     }
 
     pub fn print(&mut self, row: &Row) -> Result<()> {
+        if self.is_cut_off {
+            return Ok(());
+        }
+        match self.write(row) {
+            Err(fault) if self.has_files => {
+                self.is_cut_off = true;
+                if !console::is_closed_pipe(&fault) {
+                    console::error(fault);
+                }
+                Ok(())
+            }
+            written => written,
+        }
+    }
+
+    fn write(&mut self, row: &Row) -> Result<()> {
         let Row { place, score, file } = *row;
         let first = !std::mem::replace(&mut self.has_header, true);
         let json = Json {

@@ -30,8 +30,9 @@ fn every_stretch_is_found_with_no_false_one_and_the_gate_says_where() {
 fn the_gate_holds_mean_quality_and_short_limits_exactly() {
     let desk = Desk::new();
     desk.write("mean.onnx", models::mean(8));
-    // Eight frames of 0.8 and two of black, at ten a second.
-    desk.write("clip", [204, 204, 204, 0, 0, 204, 204, 204, 204, 204].map(|level| [level; 64]).concat());
+    // Eight frames whose mean is 0.8 and two of black, at ten a second.
+    let (lit, black) = ([[184; 32], [224; 32]].concat(), vec![0; 64]);
+    desk.write("clip", [lit.repeat(3), black.repeat(2), lit.repeat(5)].concat());
     let gate = |flags: &str| {
         desk.run(&format!(
             "summary clip {flags} --raw gray --size 8x8 --fps 10 --model mean.onnx --mean 0 --std 1"
@@ -80,12 +81,82 @@ fn a_recording_that_was_not_all_scored_does_not_pass() {
 }
 
 #[test]
-fn an_own_model_checks_for_black_and_warns_that_it_cannot_for_blank() {
+fn black_and_blank_are_found_whatever_an_own_model_can_see() {
     let desk = Desk::new();
     desk.write("own.onnx", models::mean(8));
-    let gate = |level| desk.pipe(&format!("summary - {OWN} --max-blank 1"), vec![level; 20 * 64]);
-    gate(0).exits(3).says(&["black for 2.00 s"]);
-    gate(255).exits(0).says(&["warning", "--max-blank", "only for black"]);
+    let gate = |picture: &Picture| {
+        let own = "--model own.onnx --mean 0 --std 1 --fit letterbox";
+        desk.pipe(&format!("summary - {RAW} {own} --max-blank 1"), picture.rgb.repeat(2 * FPS))
+    };
+    gate(&flat(0)).exits(3).says(&["black for 2.00 s"]);
+    gate(&flat(255)).exits(3).says(&["blank for 2.00 s"]);
+    // At 8×8 this is one grey.
+    gate(&Picture::noise(320, 240, 1)).exits(0);
+}
+
+#[test]
+fn a_hang_on_an_empty_screen_is_still_and_poor_unless_it_has_a_limit_of_its_own() {
+    let desk = Desk::new();
+    for level in [0, 255] {
+        let gate =
+            |flags: &str| desk.pipe(&format!("summary - {RAW} {flags}"), flat(level).rgb.repeat(2 * FPS));
+        gate("--max-still 1").exits(3).says(&["for 2.00 s", "--max-still 1"]);
+        gate("--max-poor 1").exits(3).says(&["for 2.00 s", "--max-poor 1"]);
+        gate("--max-still 1 --max-poor 1 --max-blank 3").exits(0);
+    }
+}
+
+#[test]
+fn scoring_less_often_changes_no_verdict() {
+    let (desk, scene, mut clip) = (Desk::new(), sample("sharp.png"), Clip::default());
+    let blurred = scene.blurred(4);
+    // All but the flash at 2 s fall between whole seconds, at which frames are scored.
+    clip.add("good", 1.05, |frame| pan(&scene, frame));
+    clip.add("passing", 0.9, |_| flat(0));
+    clip.add("good", 0.05, |frame| pan(&scene, frame));
+    desk.write("black", clip.bytes());
+    clip.frames[21..39].fill(pan(&scene, 21));
+    clip.add("passing", 0.1, |_| flat(255));
+    clip.add("good", 1.0, |frame| pan(&scene, frame));
+    clip.add("passing", 0.8, |frame| pan(&blurred, frame));
+    clip.add("good", 0.6, |frame| pan(&scene, frame));
+    desk.write("rest", clip.bytes());
+    for (call, code, is_thinned) in [
+        ("black --max-blank 0.5", 3, true),
+        ("black --max-blank 0.9", 0, true),
+        ("rest --max-blank 0.5", 0, true),
+        ("rest --max-blank 0.05", 3, true),
+        ("rest --max-still 0.8", 3, true),
+        ("rest --max-still 0.9", 0, true),
+        ("rest --max-poor 0.5", 3, false),
+        ("rest --min-quality 0.4", 0, false),
+    ] {
+        let [all, few] = ["", "--score-fps 1"]
+            .map(|rate| desk.run(&format!("summary {call} {RAW} {rate}")).exits(code).rows().remove(0));
+        let stretches = |summary: &serde_json::Value| {
+            let intervals = summary["intervals"].as_array().unwrap().iter();
+            intervals.filter(|interval| interval["kind"] != "poor").cloned().collect::<Vec<_>>()
+        };
+        assert_eq!((&few["failures"], stretches(&few)), (&all["failures"], stretches(&all)), "{call}");
+        assert_eq!(few["frames"] != all["frames"], is_thinned, "{call}");
+    }
+}
+
+#[test]
+fn a_limit_on_time_is_refused_for_stills() {
+    let desk = Desk::new();
+    (0..3).for_each(|frame| desk.save(format!("frames/{frame}.png"), &flat(0)));
+    for flag in ["--max-blank", "--max-still", "--max-poor", "--min-fps", "--max-frozen"] {
+        for call in ["summary frames", "report frames/0.png -o r.html"] {
+            assert_eq!(
+                desk.run(&format!("{call} {flag} 1")).exits(2).says(&["0.png", "still", flag]).out,
+                ""
+            );
+        }
+    }
+    assert!(!desk.path("r.html").exists());
+    desk.run("summary frames --min-height 240").exits(0);
+    desk.run("summary frames --min-quality 0.5").exits(3);
 }
 
 #[test]

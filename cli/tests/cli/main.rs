@@ -10,6 +10,8 @@ mod clips;
 mod ending;
 mod engines;
 mod faults;
+mod files;
+mod folders;
 mod formats;
 mod gate;
 mod images;

@@ -60,6 +60,13 @@ impl Desk {
         Run::of(&mut self.command(words))
     }
 
+    /// A line for `sh`, in which `framescore` is the binary.
+    pub fn shell(&self, line: &str) -> Run {
+        let binaries = Path::new(env!("CARGO_BIN_EXE_framescore")).with_file_name("");
+        let line = format!("PATH=$0:$PATH; {line}");
+        Run::of(Command::new("sh").args(["-c", &line]).arg(binaries).current_dir(self.0.path()))
+    }
+
     pub fn spawn(&self, words: &str) -> Child {
         let mut command = self.command(words);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()

@@ -17,6 +17,8 @@ pub struct Heading<'a> {
     pub incomplete: bool,
     /// Whether it is one video, rather than a still or a folder.
     pub timed: bool,
+    /// It is a folder with videos in it.
+    pub motion_unchecked: bool,
     /// The first picture's, if there is only one file.
     pub size: Option<(u32, u32)>,
     pub poor_below: f32,
@@ -37,6 +39,7 @@ impl Heading<'_> {
             Some([_, ..]) => ("bad", "Failed"),
             _ if self.incomplete => ("mixed", "Incomplete"),
             Some([]) => ("good", "Passed"),
+            None if findings.is_empty() && self.motion_unchecked => ("mixed", "Not fully checked"),
             None if findings.is_empty() => ("good", "No faults found"),
             None => ("mixed", "Faults found"),
         };
@@ -45,6 +48,9 @@ impl Heading<'_> {
                 b { (verdict) } " " (findings.join(" · "))
                 @if self.incomplete {
                     div.muted { "Part of the input was not scored: it was damaged, or the run was interrupted." }
+                }
+                @if self.motion_unchecked {
+                    div.muted { "A folder is judged frame by frame. For freezes and stutter, make a report of each video." }
                 }
                 @for failure in self.failures.unwrap_or_default() { div.muted { (failure) } }
             }

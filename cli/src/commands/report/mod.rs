@@ -21,9 +21,10 @@ use worst::Worst;
 use crate::args::{InputArgs, ModelArgs, ScopeArgs, TimelineArgs};
 use crate::console;
 use crate::gate::{Evidence, Gate};
-use crate::input::Feed;
+use crate::input::{Feed, files_of};
 use crate::outcome::{Verdict, WrongCall};
-use crate::output::file;
+use crate::output::Files;
+use crate::output::file::REPORT;
 use crate::scoring::{Fate, motion_events, open_scorer, require_quality, score_input};
 use crate::shelf::Shelf;
 
@@ -40,6 +41,9 @@ pub struct Args {
     /// Where the report goes
     #[arg(short, long, value_name = "FILE.html")]
     out: PathBuf,
+    /// Replace a file that is not a report
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     gate: Gate,
     #[command(flatten)]
@@ -54,28 +58,30 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Verdict> {
     let (reading, options) = args.scope.apply(args.frames.reading()?, args.model.options()?);
-    let (inputs, gate) = (std::slice::from_ref(&args.input), &args.gate);
+    let (inputs, gate) = (files_of(std::slice::from_ref(&args.input), &reading), &args.gate);
     ensure!(
         !(gate.is_set() && args.input.is_dir()),
         WrongCall("a gate judges one recording; name a file, or gate a folder's files with `summary`".into())
     );
-    file::check(&args.out, inputs)?;
+    let files = Files::new(inputs.iter().chain(&args.model.model), args.force);
+    files.check(&args.out, REPORT)?;
     let thresholds = gate.thresholds(args.timeline.poor_below);
-    let (mut feed, mut shelf, mut evidence) = (Feed::start(inputs, reading), Shelf::new()?, gate.evidence());
-    let one_file = feed.file_count() == 1;
+    let (mut feed, mut shelf) = (Feed::start(&inputs, gate.reading(reading)), Shelf::new()?);
+    let one_file = inputs.len() == 1;
     let options = if one_file { options.motion(args.timeline.motion()) } else { options };
     let options = options.tiles(args.model.model.is_none());
     let mut scorer = open_scorer(&options.thresholds(thresholds).best_frames(CANDIDATES))?;
     require_quality(&scorer)?;
-    gate.suit(&scorer)?;
+    let mut evidence = gate.evidence(&scorer, &args.scope)?;
 
     let (mut trace, mut rates, mut worst) =
         (Trace::new(one_file), Trace::new(true), Worst::new(SHOWN, thresholds.poor_quality));
-    let mut size = None;
+    let (mut size, mut has_video) = (None, false);
     while let Some(source) = feed.next_input() {
         score_input(&mut feed, &source, &mut scorer, |scorer, step| {
             size = size.or_else(|| step.picture.upright_size());
-            evidence.note(scorer, &step);
+            has_video |= step.place.time.is_some();
+            evidence.note(scorer, &step)?;
             note_motion(scorer, &mut evidence, &mut rates);
             match &step.fate {
                 Fate::Scored(score) => {
@@ -89,7 +95,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
         })?;
     }
     trace.end(feed.end());
-    evidence.advance(&mut scorer, feed.end());
+    evidence.advance(feed.end());
     note_motion(&mut scorer, &mut evidence, &mut rates);
     let summary = scorer.summary();
     ensure!(summary.frames > 0, "no frame was scored, so there is no report");
@@ -120,13 +126,14 @@ pub fn run(args: &Args) -> Result<Verdict> {
             failures: gate.is_set().then_some(&failures),
             incomplete: console::has_errors() || crate::stop::requested(),
             timed: trace.timed,
+            motion_unchecked: has_video && !one_file,
             size: size.filter(|_| one_file),
             poor_below: thresholds.poor_quality,
         },
         best,
         worst,
     };
-    file::write(&args.out, page.render().into_string().as_bytes())?;
+    files.write(&args.out, REPORT, page.render().into_string().as_bytes())?;
     console::say(format_args!("Wrote {}", console::name(&args.out)));
     for failure in &failures {
         console::say(format_args!("gate: {}: {failure}", console::name(&args.input)));

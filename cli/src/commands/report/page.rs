@@ -11,6 +11,7 @@ use super::heading::Heading;
 use super::tiles;
 use super::trace::Trace;
 use crate::console::name;
+use crate::output::file::TITLE_END;
 use crate::output::{clock, finding};
 
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
@@ -42,7 +43,7 @@ impl Page<'_> {
                     meta charset="utf-8";
                     meta http-equiv="Content-Security-Policy" content=(POLICY);
                     meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { (name(self.input)) " · framescore" }
+                    title { (name(self.input)) (TITLE_END) }
                     style { (PreEscaped(include_str!("style.css"))) }
                 }
                 body {

@@ -17,11 +17,11 @@ use crate::scoring::{frame_failed, opening};
 use crate::stop;
 
 /// The totals come back even if the rows could not all be written.
-pub fn score(
+pub fn score<'a>(
     inputs: &[PathBuf],
     reading: Reading,
     options: &Options,
-    sink: impl FnOnce(&ModelInfo) -> Result<Sink>,
+    sink: impl FnOnce(&ModelInfo) -> Result<Sink<'a>>,
 ) -> Result<(Totals, Result<()>)> {
     let open = || opening(|| Stream::open(options));
     let first = open()?;
@@ -44,7 +44,9 @@ pub fn score(
     }
     if totals.stats.overwritten > 0 {
         let lost = totals.stats.overwritten;
-        console::warn(format_args!("{lost} rows were lost because standard output was read too slowly"));
+        console::error(format_args!(
+            "{lost} rows were lost because standard output was read too slowly; write it to a file"
+        ));
     }
     Ok((totals, written))
 }

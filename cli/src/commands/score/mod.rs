@@ -10,8 +10,9 @@ use framescore::{Admission, ModelInfo, Options, Scorer};
 use sink::{Sink, Totals};
 
 use crate::args::{InputArgs, ModelArgs, ScopeArgs, values};
-use crate::input::{Feed, Reading};
-use crate::output::{Format, file};
+use crate::input::{Feed, Reading, files_of};
+use crate::output::file::STATS;
+use crate::output::{Files, Format, Maps};
 use crate::process;
 use crate::scoring::{Fate, Step, open_scorer, score_input};
 
@@ -47,6 +48,9 @@ pub struct Args {
     /// Save an own model's dense output in this folder, as a PNG for each frame
     #[arg(long, value_name = "DIR", requires = "model")]
     maps: Option<PathBuf>,
+    /// Let --stats and --maps replace a file that is not one of theirs
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     frames: InputArgs,
     #[command(flatten)]
@@ -55,38 +59,43 @@ pub struct Args {
     model: ModelArgs,
 }
 
-impl Args {
-    fn sink(&self, model: &ModelInfo) -> Result<Sink> {
-        Sink::new(self.format, self.maps.as_deref(), model)
-    }
-}
-
 pub fn run(args: &Args) -> Result<()> {
     args.scope.suit_scores_of(&args.model)?;
     let options = args.model.options()?.best_frames(0).tiles(args.tiles);
     let (reading, options) = args.scope.apply(args.frames.reading()?, options);
-    args.stats.iter().try_for_each(|path| file::check(path, &args.inputs))?;
+    let inputs = files_of(&args.inputs, &reading);
+    let files = Files::new(inputs.iter().chain(&args.model.model), args.force);
+    args.stats.iter().try_for_each(|path| files.check(path, STATS))?;
+    let sink = |model: &ModelInfo| {
+        let maps = args.maps.as_ref().map(|folder| Maps::new(folder, model, &inputs, &files));
+        Ok(Sink::new(args.format, maps.transpose()?, model))
+    };
     let (mut totals, written) = if args.live {
         let options = args.max_fps.into_iter().fold(options, Options::max_fps);
         let admission = if args.drop_new { Admission::DropNew } else { Admission::KeepLatest };
         let options =
             if args.model.model.is_none() { options.result_capacity(WAITING_ROWS) } else { options };
-        live::score(&args.inputs, reading, &options.admission(admission), |model| args.sink(model))?
+        live::score(&inputs, reading, &options.admission(admission), sink)?
     } else {
-        every_frame(args, reading, &options)?
+        every_frame(&inputs, reading, &options, sink)?
     };
     if let Some(path) = &args.stats {
         totals.peak_memory_bytes = process::peak_resident_bytes();
-        file::write(path, (serde_json::to_string_pretty(&totals)? + "\n").as_bytes())?;
+        files.write(path, STATS, (serde_json::to_string_pretty(&totals)? + "\n").as_bytes())?;
     }
     written
 }
 
 /// The totals come back even if the rows could not all be written.
-fn every_frame(args: &Args, reading: Reading, options: &Options) -> Result<(Totals, Result<()>)> {
+fn every_frame<'a>(
+    inputs: &[PathBuf],
+    reading: Reading,
+    options: &Options,
+    sink: impl FnOnce(&ModelInfo) -> Result<Sink<'a>>,
+) -> Result<(Totals, Result<()>)> {
     let mut scorer = open_scorer(options)?;
-    let mut sink = args.sink(scorer.info())?;
-    let mut feed = Feed::start(&args.inputs, reading);
+    let mut sink = sink(scorer.info())?;
+    let mut feed = Feed::start(inputs, reading);
     let mut written = Ok(());
     while written.is_ok()
         && let Some(source) = feed.next_input()

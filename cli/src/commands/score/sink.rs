@@ -1,7 +1,5 @@
 //! Where scores and statistics go.
 
-use std::path::Path;
-
 use anyhow::Result;
 use framescore::{Memory, ModelInfo, Provider, Score, Stats};
 use serde::Serialize;
@@ -18,15 +16,15 @@ pub struct Totals {
     pub peak_memory_bytes: Option<u64>,
 }
 
-pub struct Sink {
+pub struct Sink<'a> {
     rows: Rows,
-    maps: Option<Maps>,
+    maps: Option<Maps<'a>>,
 }
 
-impl Sink {
-    pub fn new(format: Format, maps: Option<&Path>, model: &ModelInfo) -> Result<Self> {
-        let maps = maps.map(|folder| Maps::new(folder, model)).transpose()?;
-        Ok(Self { rows: Rows::new(format, model), maps })
+impl<'a> Sink<'a> {
+    pub fn new(format: Format, maps: Option<Maps<'a>>, model: &ModelInfo) -> Self {
+        let rows = Rows::new(format, model);
+        Self { rows: if maps.is_some() { rows.with_files() } else { rows }, maps }
     }
 
     pub fn take(&mut self, place: &Place, score: &Score) -> Result<()> {

@@ -115,7 +115,7 @@ fn anamorphic_video_is_saved_as_a_player_shows_it() {
         ("wide.mp4 --rotate 90", shown.turned(1)),
         ("wide.mp4 --crop 0,0,72,108", shown.crop(0, 0, 96, 108)),
     ] {
-        desk.run(&format!("best {call} -n 1 --out best")).exits(0);
+        desk.run(&format!("best {call} -n 1 --out best --force")).exits(0);
         let saved = desk.load("best/best-01.png");
         assert_eq!((saved.width, saved.height), (expected.width, expected.height), "{call}");
         let apart = saved.rgb.iter().zip(&expected.rgb).map(|(a, b)| usize::from(a.abs_diff(*b)));

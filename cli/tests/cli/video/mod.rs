@@ -1,6 +1,7 @@
 //! What takes ffmpeg, which also makes the fixtures. CI runs these with each release that is supported.
 
 mod colour;
+mod containers;
 mod damage;
 mod decoding;
 mod heif;
