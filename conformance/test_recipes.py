@@ -66,6 +66,19 @@ def test_resnet18_gives_torchvisions_top_class(data, resnet):
     assert gaps.max() < 0.04, "`pack --expect` would refuse the right settings for some photo"
 
 
+def test_the_timm_recipe_gives_the_probabilities_of_timms_bicubic_pipeline(data, sample, tmp_path):
+    shutil.copy(sample, tmp_path / "photo.png")
+    variables, _ = docs.follow(PAGE, "From timm", tmp_path)
+    assert (variables["config"]["interpolation"], variables["config"]["crop_pct"]) == ("bicubic", 0.95)
+    rows = binary.score(tmp_path / "packed.onnx", *sorted(data.glob("photos/*.webp"))[::4])
+    with torch.no_grad():
+        batches = (variables["pipeline"](Image.open(row["source"]).convert("RGB"))[None] for row in rows)
+        expected = torch.cat([variables["model"](batch) for batch in batches]).softmax(1).numpy()
+    gap = np.abs(np.array([row["values"] for row in rows]) - expected).max()
+    print(f"largest gap in a probability: {gap:.4f}")
+    assert gap < 0.04, "`pack --expect` would refuse the right settings for some photo"
+
+
 def two_classes():
     """Left in training mode, with statistics and dropout that give other answers if it is exported so."""
     torch.manual_seed(3)

@@ -39,7 +39,7 @@ mod preprocess {
     pub fn call(kernel: &str, times: usize) {
         let (bytes, mut line, mut out) = (vec![0; 100_000], vec![0; 5000], [[0; 4096]; 3]);
         let ahead = Ahead { at: bytes.as_ptr(), pairs: 1 };
-        let weights: &[u16] = if kernel.ends_with("antialias") { &[16; 16] } else { &[128; 2] };
+        let weights: &[i16] = if kernel.ends_with("antialias") { &[16; 16] } else { &[128; 2] };
         let taps = (0..224).map(|x| (x * 1080 / 224, &weights[..weights.len().min(11)]));
         let mut windows = Windows::new(224, 224 * 16, &mut Ledger).unwrap();
         if kernel.starts_with("reduce_pixels") {

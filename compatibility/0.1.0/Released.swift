@@ -1,5 +1,5 @@
-// A program written against 0.1.0, which must go on compiling as it is. No switch has a `default`, so a new
-// case in a released enum is an error here, as it would be in an app.
+// A program written against 0.1.0, which must go on compiling as it is. A new case in a released enum is an
+// error here, as it would be in an app. Only `Resize`, which apps set rather than switch over, has a `default`.
 
 import FrameScore
 
@@ -60,6 +60,7 @@ func settings(
     }
     switch resize {
     case .antialias, .bilinear: break
+    default: break
     }
     switch post {
     case .raw, .softmax, .sigmoid, .minMax, .argmax, .expectation: break

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
+from PIL.Image import Resampling
 
 Pixels = NDArray[np.uint8]
 PAD = 114
@@ -12,15 +13,19 @@ SIZES = {"stretch": (224, 160), "crop": (224, 224), "letterbox": (224, 160)}
 FLAGS = {"stretch": (), "crop": ("--crop-fraction", "0.875"), "letterbox": ("--pad", str(PAD))}
 
 
-def pillow(rgb: Pixels, fit: str, gray: bool) -> Pixels:
+def pillow(rgb: Pixels, fit: str, gray: bool, resample: Resampling = Resampling.BILINEAR) -> Pixels:
     image, size = Image.fromarray(rgb).convert("L" if gray else "RGB"), SIZES[fit]
     if fit == "stretch":
-        return np.asarray(image.resize(size, Image.Resampling.BILINEAR))
+        return np.asarray(image.resize(size, resample))
     if fit == "crop":
         from torchvision import transforms
 
-        return np.asarray(transforms.CenterCrop(224)(transforms.Resize(256)(image)))
-    return _padded(np.asarray(ImageOps.contain(image, size, Image.Resampling.BILINEAR)), size)
+        return np.asarray(transforms.CenterCrop(224)(transforms.Resize(256, resample)(image)))
+    return _padded(np.asarray(ImageOps.contain(image, size, resample)), size)
+
+
+def pillow_bicubic(rgb: Pixels, fit: str, gray: bool) -> Pixels:
+    return pillow(rgb, fit, gray, Resampling.BICUBIC)
 
 
 def opencv(rgb: Pixels, fit: str, gray: bool) -> Pixels:

@@ -82,6 +82,8 @@ fn submit_never_allocates_whatever_the_frame() {
         own(50, Fit::Stretch, Resize::Antialias),
         own(50, Fit::Letterbox, Resize::Antialias),
         own(50, Fit::Crop, Resize::Bilinear),
+        own(2, Fit::Stretch, Resize::Bicubic),
+        own(50, Fit::Letterbox, Resize::Bicubic),
     ] {
         let stream = Stream::open(&options).unwrap();
         for (raw, rotation) in

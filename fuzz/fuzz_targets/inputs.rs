@@ -18,7 +18,7 @@ static SCORERS: LazyLock<Mutex<[Scorer; 5]>> = LazyLock::new(|| {
         Options::default(),
         own(Fit::Stretch, Resize::Antialias),
         own(Fit::Stretch, Resize::Bilinear),
-        own(Fit::Crop, Resize::Antialias),
+        own(Fit::Crop, Resize::Bicubic),
         own(Fit::Letterbox, Resize::Bilinear),
     ];
     Mutex::new(options.map(|options| Scorer::open(&options).expect("ONNX Runtime is installed")))

@@ -11,7 +11,7 @@ mirror!(NativeTimebase = Timebase { Capture, Recording });
 mirror!(NativeLayout = Layout { Nchw, Nhwc }, all: NAMES);
 mirror!(NativeChannels = Channels { Rgb, Bgr, Gray }, all: NAMES);
 mirror!(NativeFit = Fit { Stretch, Crop, Letterbox }, all: NAMES);
-mirror!(NativeResize = Resize { Antialias, Bilinear }, all: NAMES);
+mirror!(NativeResize = Resize { Antialias, Bilinear, Bicubic }, all: NAMES);
 mirror!(NativePost = Post { None, Softmax, Sigmoid, MinMax, Argmax, Expectation }, all: NAMES);
 
 #[derive(uniffi::Enum)]

@@ -87,7 +87,7 @@ pub struct SettingsArgs {
     /// With --fit letterbox, the grey level of the padding [default: 0]
     #[arg(long, value_name = "LEVEL")]
     pad: Option<u8>,
-    /// The filter: antialias matches Pillow, bilinear OpenCV [default: antialias]
+    /// The filter: antialias is Pillow's bilinear, bicubic is Pillow's, bilinear is OpenCV's [default: antialias]
     #[arg(long, value_parser = choice::<Resize>(Resize::NAMES))]
     resize: Option<Resize>,
     /// The output to read, if there are several

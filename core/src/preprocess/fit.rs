@@ -27,6 +27,8 @@ choices! {
         Antialias = "antialias",
         /// OpenCV's `INTER_LINEAR`. Reads two rows for each row of the input, so it is much cheaper.
         Bilinear = "bilinear",
+        /// Pillow's bicubic filter, with which most of timm's models were trained. Reads the whole frame.
+        Bicubic = "bicubic",
     }
 }
 
@@ -79,6 +81,7 @@ impl Fitting {
         match self.resize {
             Resize::Antialias => Filter::Antialias,
             Resize::Bilinear => Filter::Bilinear,
+            Resize::Bicubic => Filter::Bicubic,
         }
     }
 

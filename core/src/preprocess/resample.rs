@@ -80,7 +80,7 @@ impl Resampler {
         let mut windows = |taps| Windows::new(side, taps, ledger);
         let windows = [windows(taps)?, windows(chroma_taps)?, windows(chroma_taps)?];
         // A window near the end of the line may reach a whole window further, with weights of zero.
-        let overhang = if filter == Filter::Antialias { longest } else { 0 } + 8;
+        let overhang = if matches!(filter, Filter::Antialias | Filter::Bicubic) { longest } else { 0 } + 8;
         Ok(Self {
             built: None,
             grids,
@@ -135,10 +135,12 @@ impl Resampler {
         let Grid { columns, rows } = &self.grids[0];
         let (along, across) = if plan.transposed { (stride, 1) } else { (1, stride) };
         let row = &mut self.wide_rows[..columns.len()];
+        // Whole numbers have no room for a filter's overshoot, in Pillow either. Floats may be anything.
+        let clips = plan.filter == Filter::Bicubic && frame.anatomy.depth != Depth::Float;
         for (y, taps) in rows.iter().enumerate() {
             wide::filter_row(frame, 0, taps, columns, &mut self.wide_line, row);
             for (x, value) in row.iter().enumerate() {
-                out[y * across + x * along] = value / 255.0;
+                out[y * across + x * along] = if clips { value.clamp(0.0, 255.0) } else { *value } / 255.0;
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Which source pixels make each output pixel, and with what weights.
 
-use super::kernels::UNIT;
+use super::kernels::{LOBED_UNIT, UNIT};
 use crate::frame::Run;
 use crate::memory::Ledger;
 use crate::{Frame, Result};
@@ -9,6 +9,8 @@ use crate::{Frame, Result};
 pub(super) enum Filter {
     /// A triangle as wide as the reduction: Pillow's bilinear filter.
     Antialias,
+    /// A cubic with a negative lobe on each side, twice as wide: Pillow's bicubic filter.
+    Bicubic,
     /// The mean of the pixels that an output covers, each of which is read once.
     Mean,
     /// The two nearest pixels: OpenCV's `INTER_LINEAR`.
@@ -24,6 +26,7 @@ impl Filter {
     pub fn most_taps(self, outputs: usize) -> usize {
         match self {
             Self::Antialias | Self::Mean => 2 * Frame::MAX_SIDE as usize + 4 * outputs,
+            Self::Bicubic => 2 * Self::Antialias.most_taps(outputs),
             _ => 2 * outputs,
         }
     }
@@ -33,12 +36,13 @@ impl Filter {
         let scale = source as f64 / resized as f64;
         let centre = (index as f64 + 0.5) * scale;
         match self {
-            Self::Antialias | Self::Bilinear => {
-                let radius = if self == Self::Antialias { scale.max(1.0) } else { 1.0 };
+            Self::Antialias | Self::Bicubic | Self::Bilinear => {
+                let width = if self == Self::Bilinear { 1.0 } else { scale.max(1.0) };
+                let radius = if self == Self::Bicubic { 2.0 * width } else { width };
                 let first = ((centre - radius + 0.5) as usize).min(source - 1);
                 let end = ((centre + radius + 0.5) as usize).clamp(first + 1, source);
                 let end = if self == Self::Bilinear { end.min(first + 2) } else { end };
-                let weight = |x: usize| (1.0 - (x as f64 + 0.5 - centre).abs() / radius).max(0.0);
+                let weight = |x: usize| self.curve((x as f64 + 0.5 - centre).abs() / width);
                 let total: f64 = (first..end).map(weight).sum();
                 weights.extend((first..end).map(|x| (weight(x) / total) as f32));
                 first
@@ -48,6 +52,15 @@ impl Filter {
                 weights.extend(picked.clone().map(|_| 1.0 / picked.len() as f32));
                 picked.start
             }
+        }
+    }
+
+    /// The weight at this distance from the centre: Keys' cubic with a = −0.5, or else a triangle.
+    fn curve(self, x: f64) -> f64 {
+        match self {
+            Self::Bicubic if x < 1.0 => (1.5 * x - 2.5) * x * x + 1.0,
+            Self::Bicubic if x < 2.0 => ((2.5 - 0.5 * x) * x - 4.0) * x + 2.0,
+            _ => (1.0 - x).max(0.0),
         }
     }
 
@@ -82,8 +95,8 @@ impl Axis {
 pub(super) struct Tap<'a> {
     pub first: usize,
     pub weights: &'a [f32],
-    /// The weights in 256ths, for the 8-bit kernels.
-    pub units: &'a [u16],
+    /// The weights as whole numbers, for the 8-bit kernels.
+    pub units: &'a [i16],
 }
 
 /// The taps of one axis in buffer coordinates, so that crop and flips cost nothing per pixel.
@@ -91,7 +104,7 @@ pub(super) struct Taps {
     /// For each output: its first source pixel, and where its weights start and end.
     spans: Vec<[u32; 3]>,
     weights: Vec<f32>,
-    units: Vec<u16>,
+    units: Vec<i16>,
 }
 
 impl Taps {
@@ -101,14 +114,15 @@ impl Taps {
 
     pub fn rebuild(&mut self, axis: Axis, filter: Filter) {
         self.clear();
+        let whole = if filter == Filter::Bicubic { LOBED_UNIT } else { UNIT };
         for index in axis.skip..axis.skip + axis.count {
             let at = self.weights.len();
             let first = filter.weigh(axis.run.len, axis.resized, index, &mut self.weights);
             // Rounding the running total keeps the sum exact and spreads the error.
-            let (mut total, mut given) = (0.0, 0);
+            let (mut total, mut given) = (0.0_f64, 0);
             self.units.extend(self.weights[at..].iter().map(|&weight| {
-                total += f64::from(weight) * f64::from(UNIT);
-                let unit = (total + 0.5) as u16 - given;
+                total += f64::from(weight) * f64::from(whole);
+                let unit = (total + 0.5).floor() as i16 - given;
                 given += unit;
                 unit
             }));

@@ -9,9 +9,14 @@ use framescore_testkit::{Picture, RawFrame};
 use crate::{assert_close, assert_says, levels, mirror_scorer};
 
 /// The default model's view, and an own model's with each filter.
-fn every_sampler() -> [Scorer; 3] {
+fn every_sampler() -> [Scorer; 4] {
     let own = |resize| mirror_scorer(57, 40, |settings| settings.resize = Some(resize));
-    [Scorer::open(&Options::default()).unwrap(), own(Resize::Antialias), own(Resize::Bilinear)]
+    [
+        Scorer::open(&Options::default()).unwrap(),
+        own(Resize::Antialias),
+        own(Resize::Bilinear),
+        own(Resize::Bicubic),
+    ]
 }
 
 #[track_caller]

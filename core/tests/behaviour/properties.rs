@@ -15,6 +15,7 @@ fn any_frame_is_refused_or_sampled_without_a_panic() {
         (Fit::Stretch, Resize::Antialias),
         (Fit::Crop, Resize::Bilinear),
         (Fit::Letterbox, Resize::Antialias),
+        (Fit::Crop, Resize::Bicubic),
     ] {
         scorers.push(mirror_scorer(19, 9, |settings| {
             (settings.fit, settings.resize) = (Some(fit), Some(resize))
@@ -24,7 +25,7 @@ fn any_frame_is_refused_or_sampled_without_a_panic() {
     let mut sampled = 0;
     for case in 0..600 {
         let choices: Vec<u8> = (0..64).map(|_| rng.u8(..)).collect();
-        sampled += usize::from(arbitrary::sample(&choices, &bytes, &mut scorers[case % 4]));
+        sampled += usize::from(arbitrary::sample(&choices, &bytes, &mut scorers[case % 5]));
     }
     assert!((150..550).contains(&sampled), "both outcomes should be common, but {sampled} were sampled");
 }
@@ -48,13 +49,19 @@ fn any_recording_gives_a_summary_that_could_be_true() {
     );
 }
 
-/// A triangle filter from its definition, as a matrix from `source` pixels to `target`.
+/// A filter from its definition, as a matrix from `source` pixels to `target`.
 fn filter(source: usize, target: usize, resize: Resize) -> Vec<Vec<f64>> {
     let scale = source as f64 / target as f64;
-    let radius = if resize == Resize::Antialias { scale.max(1.0) } else { 1.0 };
+    let width = if resize == Resize::Bilinear { 1.0 } else { scale.max(1.0) };
+    let curve = move |x: f64| match resize {
+        // The Catmull-Rom spline.
+        Resize::Bicubic if x < 1.0 => (3.0 * x.powi(3) - 5.0 * x.powi(2) + 2.0) / 2.0,
+        Resize::Bicubic if x < 2.0 => (1.0 - x) * (2.0 - x).powi(2) / 2.0,
+        _ => (1.0 - x).max(0.0),
+    };
     let row = |i: usize| {
-        let weights = (0..source)
-            .map(move |x| (1.0 - (x as f64 + 0.5 - (i as f64 + 0.5) * scale).abs() / radius).max(0.0));
+        let weights =
+            (0..source).map(move |x| curve((x as f64 + 0.5 - (i as f64 + 0.5) * scale).abs() / width));
         weights.clone().map(|weight| weight / weights.clone().sum::<f64>()).collect()
     };
     (0..target).map(row).collect()
@@ -95,6 +102,26 @@ fn any_crop_turn_and_size_matches_the_filter_by_its_definition() {
             &expected,
             1.6,
         );
+    }
+}
+
+#[test]
+fn bicubic_rings_at_an_edge_and_clips_at_black_and_white_in_every_format() {
+    let level = |x: usize| [0, 255, 60, 200][x / 16];
+    for (target, quarters) in [(26, 0), (26, 1), (150, 0), (150, 1)] {
+        let weigh = |row: &Vec<f64>| (0..64).map(|x| row[x] * f64::from(level(x))).sum::<f64>() as f32;
+        let across: Vec<f32> = filter(64, target, Resize::Bicubic).iter().map(weigh).collect();
+        assert!(across.iter().any(|&value| value < -4.0) && across.iter().any(|&value| value > 259.0));
+        let mut scorer = mirror_scorer(target, 1, |settings| settings.resize = Some(Resize::Bicubic));
+        let stored = Picture::from_fn(64, 70, |x, _| [level(x); 3]).turned(quarters);
+        for &format in PixelFormat::ALL {
+            let raw = RawFrame::new(&stored, format);
+            let frame = raw.frame().with_rotation(Rotation::from_degrees(-90 * quarters as i32).unwrap());
+            let clip =
+                |value: f32| if format == PixelFormat::GrayF32 { value } else { value.clamp(0.0, 255.0) };
+            let expected: Vec<f32> = across.iter().copied().map(clip).collect();
+            assert_close(&levels(&mut scorer, &frame)[..target], &expected, 2.0);
+        }
     }
 }
 

@@ -44,6 +44,7 @@ fn main() -> Result<()> {
         Ok(fs::write(folder.join(name), framescore::pack(&models::options(model, adjust), None)?.0)?)
     };
     pack("mean.onnx", models::mean(16), &|s| s.resize = Some(framescore::Resize::Bilinear))?;
+    pack("bicubic.onnx", models::dense(32, [3, 4, 1]), &|s| s.resize = Some(framescore::Resize::Bicubic))?;
     pack("nan-when-bright.onnx", models::nan_when_bright(), &|_| {})?;
     // Minutes for a white frame, and no time for a black one.
     pack("slow-when-bright.onnx", models::slow(16, 5e6), &|_| {})?;
@@ -103,6 +104,7 @@ fn main() -> Result<()> {
     add("ignore", None, &uneven, 0, Geometry { ignore, ..tiled })?;
     add("blank", None, &RawFrame::new(&Picture::flat(1, 1, [9, 9, 200]), PixelFormat::Rgba), 0, plain)?;
     add("two-class", Some("two-class.onnx"), &android, 2, cropped)?;
+    add("bicubic", Some("bicubic.onnx"), &bgra, 0, plain)?;
     add("depth", Some("depth.onnx"), &bgra, 0, plain)?;
     Ok(fs::write(folder.join("vectors.json"), serde_json::to_string(&cases)?)?)
 }

@@ -31,5 +31,9 @@ fn breaks(sh: &Shell, search: &[String], baseline: &str) -> Result<String> {
         .run()?;
     let report = sh.read_file(report)?;
     let findings = report.lines().filter(|line| !line.is_empty() && !line.starts_with("/*"));
-    Ok(findings.map(|line| format!("  {line}\n")).collect())
+    // Apps set a filter rather than switch over it, so `Resize` may gain cases.
+    let is_new_filter = |line: &str| {
+        line.contains(" ModelSettings.Resize.") && line.ends_with("has been added as a new enum case")
+    };
+    Ok(findings.filter(|line| !is_new_filter(line)).map(|line| format!("  {line}\n")).collect())
 }

@@ -4738,6 +4738,7 @@ public enum NativeResize: Equatable, Hashable {
     
     case antialias
     case bilinear
+    case bicubic
 
 
 
@@ -4763,6 +4764,8 @@ public struct FfiConverterTypeNativeResize: FfiConverterRustBuffer {
         
         case 2: return .bilinear
         
+        case 3: return .bicubic
+        
         default: throw UniffiInternalError.unexpectedEnumCase
         }
     }
@@ -4777,6 +4780,10 @@ public struct FfiConverterTypeNativeResize: FfiConverterRustBuffer {
         
         case .bilinear:
             writeInt(&buf, Int32(2))
+        
+        
+        case .bicubic:
+            writeInt(&buf, Int32(3))
         
         }
     }

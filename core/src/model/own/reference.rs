@@ -61,7 +61,8 @@ impl Check {
         wrong.nth(forgiven).map_or(Ok(()), |(i, (found, expected))| {
             Err(Error::Model(format!(
                 "the model fails its reference check: value {} is {found} but {expected} is expected, to within {}; \
-                 compare `mean`, `std`, `channels`, `fit` and `post` with the training code, and pack it again",
+                 compare `mean`, `std`, `channels`, `fit`, `post` and the filter in `resize` with the training code, \
+                 and pack it again",
                 i * self.step,
                 self.tolerance
             )))

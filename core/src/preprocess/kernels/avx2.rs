@@ -12,18 +12,33 @@ unsafe fn centred(from: *const u8) -> __m256i {
 }
 
 #[target_feature(enable = "avx2")]
-pub unsafe fn blend(data: &[u8], stride: usize, weights: &[u16], ahead: isize, out: &mut [i16]) {
+pub unsafe fn blend<const LOBED: bool>(
+    data: &[u8],
+    stride: usize,
+    weights: &[i16],
+    ahead: isize,
+    out: &mut [i16],
+) {
     let Some(last) = out.len().checked_sub(64) else {
         return scalar::blend(data, stride, weights, ahead, out);
     };
-    let pair = |a: u16, b: u16| _mm256_set1_epi16((a | b << 8) as i16);
+    // `maddubs` takes no negative weight, so such a row is inverted instead. That leaves each of its samples
+    // one short of its negative, which the sums start with.
+    let pair = |a: i16, b: i16| _mm256_set1_epi16(if LOBED { a.abs() | b.abs() << 8 } else { a | b << 8 });
+    let signed = |samples, weight: i16| {
+        if LOBED { _mm256_xor_si256(samples, _mm256_set1_epi16(weight >> 15)) } else { samples }
+    };
+    let start =
+        [_mm256_set1_epi16(if LOBED { weights.iter().map(|weight| 0.max(-weight)).sum() } else { 0 }); 4];
     // SAFETY: every `x` is at most `last`, and each row has `out.len()` bytes.
     unsafe {
-        let add = |sums: &mut [__m256i; 4], top: *const u8, bottom: *const u8, weights: __m256i| {
+        let add = |sums: &mut [__m256i; 4], top: *const u8, bottom: *const u8, [upper, lower]: [i16; 2]| {
+            let weights = pair(upper, lower);
             prefetch(top.wrapping_offset(ahead));
             prefetch(bottom.wrapping_offset(ahead));
             for half in 0..2 {
-                let (a, b) = (centred(top.add(32 * half)), centred(bottom.add(32 * half)));
+                let a = signed(centred(top.add(32 * half)), upper);
+                let b = signed(centred(bottom.add(32 * half)), lower);
                 let low = _mm256_maddubs_epi16(weights, _mm256_unpacklo_epi8(a, b));
                 let high = _mm256_maddubs_epi16(weights, _mm256_unpackhi_epi8(a, b));
                 sums[2 * half] = _mm256_add_epi16(sums[2 * half], low);
@@ -41,23 +56,22 @@ pub unsafe fn blend(data: &[u8], stride: usize, weights: &[u16], ahead: isize, o
         // The last block overlaps the one before it rather than leave a ragged end.
         let blocks = (0..out.len().div_ceil(64)).map(|block| (block * 64).min(last));
         if let &[a, b] = weights {
-            let weights = pair(a, b);
             for x in blocks {
-                let mut sums = [_mm256_setzero_si256(); 4];
-                add(&mut sums, data.as_ptr().add(x), data.as_ptr().add(stride + x), weights);
+                let mut sums = start;
+                add(&mut sums, data.as_ptr().add(x), data.as_ptr().add(stride + x), [a, b]);
                 store(x, sums);
             }
             return;
         }
         let (pairs, odd) = weights.as_chunks::<2>();
         for x in blocks {
-            let (mut sums, mut row) = ([_mm256_setzero_si256(); 4], data.as_ptr().add(x));
-            for &[a, b] in pairs {
-                add(&mut sums, row, row.add(stride), pair(a, b));
+            let (mut sums, mut row) = (start, data.as_ptr().add(x));
+            for &weights in pairs {
+                add(&mut sums, row, row.add(stride), weights);
                 row = row.wrapping_add(2 * stride);
             }
             if let &[a] = odd {
-                add(&mut sums, row, row, pair(a, 0));
+                add(&mut sums, row, row, [a, 0]);
             }
             store(x, sums);
         }

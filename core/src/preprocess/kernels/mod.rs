@@ -18,7 +18,9 @@ pub(super) use windows::Windows;
 
 /// Filter weights are in 256ths. Both passes then fit their integers without rounding, so the result does
 /// not depend on which axis goes first, and a rotated frame gives the very same bytes.
-pub(super) const UNIT: u16 = 256;
+pub(super) const UNIT: i16 = 256;
+/// A filter with negative lobes overshoots, so its weights are in 128ths to fit the same integers.
+pub(super) const LOBED_UNIT: i16 = UNIT / 2;
 /// Fractional bits of a [`Mix`].
 const MIX_BITS: i32 = 13;
 /// The side of the plane that [`detail`] reads.
@@ -28,16 +30,16 @@ pub(super) const DETAIL_CELLS: usize = DETAIL_SIDE / 8;
 pub(super) type DetailGrid = [i32; DETAIL_CELLS * DETAIL_CELLS];
 
 macro_rules! dispatch {
-    ($kernel:ident($($argument:expr),*)) => {{
+    ($kernel:ident$(::<$variant:literal>)?($($argument:expr),*)) => {{
         #[cfg(target_arch = "x86_64")]
         if std::arch::is_x86_feature_detected!("avx2") {
             // SAFETY: the processor has AVX2, and the calling wrapper has checked the kernel's bounds.
-            return unsafe { avx2::$kernel($($argument),*) };
+            return unsafe { avx2::$kernel$(::<$variant>)?($($argument),*) };
         }
         #[cfg(target_arch = "aarch64")]
         if std::arch::is_aarch64_feature_detected!("neon") {
             // SAFETY: the processor has NEON, and the calling wrapper has checked the kernel's bounds.
-            return unsafe { neon::$kernel($($argument),*) };
+            return unsafe { neon::$kernel$(::<$variant>)?($($argument),*) };
         }
         scalar::$kernel($($argument),*)
     }};
@@ -84,8 +86,9 @@ impl Ahead {
 }
 
 /// The vertical pass: `out[x]` is the weighted sum of `data[k * stride + x] - 128` over the rows `k`.
-/// The weights add up to [`UNIT`]. `ahead` is how many bytes further on the next call will read.
-pub(super) fn blend(data: &[u8], stride: usize, weights: &[u16], ahead: isize, out: &mut [i16]) {
+/// The weights add up to [`UNIT`] with none negative, or else to [`LOBED_UNIT`]. `ahead` is how many bytes further
+/// on the next call will read.
+pub(super) fn blend(data: &[u8], stride: usize, weights: &[i16], ahead: isize, out: &mut [i16]) {
     // The vector code holds a weight in a byte, so one whole row becomes that row twice at half weight.
     let (data, stride, weights) = match weights.iter().position(|&weight| weight == UNIT) {
         Some(row) => (&data[row * stride..], 0, &[UNIT / 2; 2][..]),
@@ -94,7 +97,11 @@ pub(super) fn blend(data: &[u8], stride: usize, weights: &[u16], ahead: isize, o
     let end =
         stride.checked_mul(weights.len().saturating_sub(1)).and_then(|last| last.checked_add(out.len()));
     assert!(!weights.is_empty() && end.is_some_and(|end| end <= data.len()));
-    dispatch!(blend(data, stride, weights, ahead, out))
+    if weights.iter().sum::<i16>() == LOBED_UNIT {
+        dispatch!(blend::<true>(data, stride, weights, ahead, out))
+    } else {
+        dispatch!(blend::<false>(data, stride, weights, ahead, out))
+    }
 }
 
 /// The horizontal pass: one byte for each window over a line that [`blend`] made.

@@ -2,7 +2,9 @@
 
 use std::arch::aarch64::*;
 
-use super::{Ahead, DETAIL_CELLS, DETAIL_SIDE, DetailGrid, MIX_BITS, Mix, Windows, prefetch, scalar};
+use super::{
+    Ahead, DETAIL_CELLS, DETAIL_SIDE, DetailGrid, LOBED_UNIT, MIX_BITS, Mix, UNIT, Windows, prefetch, scalar,
+};
 
 /// Hides where a vector came from, at no cost. Knowing it, LLVM splits each widening multiply into two or
 /// three instructions.
@@ -15,21 +17,33 @@ macro_rules! opaque {
 }
 
 #[target_feature(enable = "neon")]
-pub unsafe fn blend(data: &[u8], stride: usize, weights: &[u16], ahead: isize, out: &mut [i16]) {
+pub unsafe fn blend<const LOBED: bool>(
+    data: &[u8],
+    stride: usize,
+    weights: &[i16],
+    ahead: isize,
+    out: &mut [i16],
+) {
     let Some(last) = out.len().checked_sub(64) else {
         return scalar::blend(data, stride, weights, ahead, out);
     };
     // SAFETY: every `x` is at most `last`, and each row has `out.len()` bytes.
     unsafe {
-        // Starting from half the range takes 128 from every sample.
-        let start = [opaque!(vdupq_n_u16(0x8000)); 8];
-        let add = |sums: &mut [uint16x8_t; 8], row: *const u8, weight: uint8x16_t| {
+        // Starting from here takes 128 from every sample.
+        let start = [opaque!(vdupq_n_u16((-128 * if LOBED { LOBED_UNIT } else { UNIT }) as u16)); 8];
+        let add = |sums: &mut [uint16x8_t; 8], row: *const u8, weight: i16| {
             prefetch(row.wrapping_offset(ahead));
-            let weight = opaque!(weight);
+            let subtracts = LOBED && weight < 0;
+            let weight = opaque!(vdupq_n_u8(if subtracts { -weight } else { weight } as u8));
             for i in 0..4 {
                 let samples = vld1q_u8(row.add(16 * i));
-                sums[2 * i] = vmlal_u8(sums[2 * i], vget_low_u8(samples), vget_low_u8(weight));
-                sums[2 * i + 1] = vmlal_high_u8(sums[2 * i + 1], samples, weight);
+                if subtracts {
+                    sums[2 * i] = vmlsl_u8(sums[2 * i], vget_low_u8(samples), vget_low_u8(weight));
+                    sums[2 * i + 1] = vmlsl_high_u8(sums[2 * i + 1], samples, weight);
+                } else {
+                    sums[2 * i] = vmlal_u8(sums[2 * i], vget_low_u8(samples), vget_low_u8(weight));
+                    sums[2 * i + 1] = vmlal_high_u8(sums[2 * i + 1], samples, weight);
+                }
             }
         };
         let to = out.as_mut_ptr();
@@ -38,7 +52,6 @@ pub unsafe fn blend(data: &[u8], stride: usize, weights: &[u16], ahead: isize, o
         // The last block overlaps the one before it rather than leave a ragged end.
         let blocks = (0..out.len().div_ceil(64)).map(|block| (block * 64).min(last));
         if let &[a, b] = weights {
-            let (a, b) = (vdupq_n_u8(a as u8), vdupq_n_u8(b as u8));
             for x in blocks {
                 let mut sums = start;
                 add(&mut sums, data.as_ptr().add(x), a);
@@ -50,7 +63,7 @@ pub unsafe fn blend(data: &[u8], stride: usize, weights: &[u16], ahead: isize, o
         for x in blocks {
             let mut sums = start;
             for (row, &weight) in weights.iter().enumerate() {
-                add(&mut sums, data.as_ptr().add(row * stride + x), vdupq_n_u8(weight as u8));
+                add(&mut sums, data.as_ptr().add(row * stride + x), weight);
             }
             store(x, sums);
         }
@@ -61,7 +74,7 @@ pub unsafe fn blend(data: &[u8], stride: usize, weights: &[u16], ahead: isize, o
 #[target_feature(enable = "neon")]
 fn to_bytes(low: int32x4_t, high: int32x4_t) -> uint8x8_t {
     let words = vrshrn_high_n_s32::<16>(vrshrn_n_s32::<16>(low), high);
-    veor_u8(vreinterpret_u8_s8(vmovn_s16(words)), vdup_n_u8(128))
+    veor_u8(vreinterpret_u8_s8(vqmovn_s16(words)), vdup_n_u8(128))
 }
 
 #[target_feature(enable = "neon")]

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::{Ahead, DETAIL_CELLS, DETAIL_SIDE, DetailGrid, MIX_BITS, Mix, Windows};
 
-pub fn blend(data: &[u8], stride: usize, weights: &[u16], _ahead: isize, out: &mut [i16]) {
+pub fn blend(data: &[u8], stride: usize, weights: &[i16], _ahead: isize, out: &mut [i16]) {
     out.fill(0);
     for (row, &weight) in weights.iter().enumerate() {
         for (sum, &sample) in out.iter_mut().zip(&data[row * stride..]) {
-            *sum += weight as i16 * (i16::from(sample) - 128);
+            *sum += weight * (i16::from(sample) - 128);
         }
     }
 }
@@ -46,7 +46,7 @@ pub fn reduce_pixels_from(first: usize, line: &[i16], windows: &Windows, mut out
 
 /// Rounds away both passes' weights, and puts back the 128 that [`blend`] took.
 fn to_byte(sum: i32) -> u8 {
-    (((sum + (1 << 15)) >> 16) + 128) as u8
+    (((sum + (1 << 15)) >> 16) + 128).clamp(0, 255) as u8
 }
 
 pub fn mix([a, b, c]: [&[u8]; 3], mix: Mix, out: &mut [u8]) {

@@ -15,16 +15,20 @@ fn bytes(rng: &mut Rng, len: usize) -> Vec<u8> {
     (0..len).map(|_| [0, 255, rng.u8(..2) * 255, rng.u8(..)][kind as usize]).collect()
 }
 
-fn weights(rng: &mut Rng, most: usize) -> Vec<u16> {
-    let mut cuts: Vec<u16> = (1..rng.usize(1..=most)).map(|_| rng.u16(..=UNIT)).chain([0, UNIT]).collect();
+/// Those of a lobed filter fall below nothing, and rise past the whole, on their way to it.
+fn weights(rng: &mut Rng, most: usize, lobed: bool) -> Vec<i16> {
+    let (unit, lobe) = if lobed { (LOBED_UNIT, LOBED_UNIT / 6) } else { (UNIT, 0) };
+    let mut cuts: Vec<i16> = (1..rng.usize(1..=most)).map(|_| rng.i16(-lobe..=unit + lobe)).collect();
     cuts.sort_unstable();
+    let cuts = [&[0], &cuts[..], &[unit]].concat();
     cuts.windows(2).map(|pair| pair[1] - pair[0]).collect()
 }
 
 #[test]
 fn blend_matches_its_twin() {
     cases(|rng| {
-        let (len, weights) = (rng.usize(1..300), weights(rng, 9));
+        let lobed = rng.bool();
+        let (len, weights) = (rng.usize(1..300), weights(rng, 9, lobed));
         let stride = len + rng.usize(..40);
         let data = bytes(rng, (weights.len() - 1) * stride + len);
         let (mut fast, mut plain) = (vec![0; len], vec![0; len]);
@@ -38,7 +42,8 @@ fn blend_matches_its_twin() {
 fn both_reductions_match_their_twins() {
     cases(|rng| {
         let (count, step, most) = (rng.usize(1..70), rng.usize(1..=4), [2, 7, 30][rng.usize(..3)]);
-        let taps: Vec<_> = (0..count).map(|_| (rng.usize(..200), weights(rng, most))).collect();
+        let lobed = rng.bool();
+        let taps: Vec<_> = (0..count).map(|_| (rng.usize(..200), weights(rng, most, lobed))).collect();
         let taps = taps.iter().map(|(first, weights)| (*first, &weights[..]));
         let mut windows = Windows::new(count, count * most, &mut Ledger::default()).unwrap();
         let ahead = Ahead { at: std::ptr::null(), pairs: rng.usize(..3) };

@@ -1,5 +1,6 @@
 //! Horizontal filter taps, laid out so that one dot product serves any pixel stride.
 
+use super::{LOBED_UNIT, UNIT};
 use crate::Result;
 use crate::memory::Ledger;
 
@@ -24,7 +25,7 @@ impl Windows {
     }
 
     /// For one channel. Takes each output's first pixel and weights, for pixels `step` samples apart.
-    pub fn rebuild<'a>(&mut self, taps: impl Iterator<Item = (usize, &'a [u16])> + Clone, step: usize) {
+    pub fn rebuild<'a>(&mut self, taps: impl Iterator<Item = (usize, &'a [i16])> + Clone, step: usize) {
         let longest = taps.clone().map(|(_, weights)| (weights.len() - 1) * step + 1).max().unwrap_or(1);
         let len = if longest <= 4 { 4 } else { longest.next_multiple_of(16) };
         self.fill(taps, step, len, |window, tap, weight| window[tap * step] = weight);
@@ -32,7 +33,7 @@ impl Windows {
     }
 
     /// For all four channels of four-sample pixels at once. Each eight weights are one pair of taps, four times.
-    pub fn rebuild_for_pixels<'a>(&mut self, taps: impl Iterator<Item = (usize, &'a [u16])> + Clone) {
+    pub fn rebuild_for_pixels<'a>(&mut self, taps: impl Iterator<Item = (usize, &'a [i16])> + Clone) {
         let longest = taps.clone().map(|(_, weights)| weights.len() * 4).max().unwrap_or(1);
         let len = if longest <= 8 { 8 } else { longest.next_multiple_of(16) };
         self.fill(taps, 4, len, |window, tap, weight| {
@@ -43,7 +44,7 @@ impl Windows {
 
     fn fill<'a>(
         &mut self,
-        taps: impl Iterator<Item = (usize, &'a [u16])>,
+        taps: impl Iterator<Item = (usize, &'a [i16])>,
         step: usize,
         len: usize,
         put: impl Fn(&mut [i16], usize, i16),
@@ -54,8 +55,10 @@ impl Windows {
         for (first, weights) in taps {
             let at = self.weights.len();
             self.weights.resize(at + len, 0);
+            // Makes up for the half that a lobed filter lacks in each pass.
+            let gain = if weights.iter().sum::<i16>() == LOBED_UNIT { (UNIT / LOBED_UNIT).pow(2) } else { 1 };
             for (tap, &weight) in weights.iter().enumerate() {
-                put(&mut self.weights[at..], tap, weight as i16);
+                put(&mut self.weights[at..], tap, weight * gain);
             }
             self.reach = self.reach.max(first * step + len);
             self.starts.push((first * step) as u32);

@@ -81,7 +81,7 @@ impl Axis {
     pub fn taps(self, position: usize, taps: &mut Vec<Tap>) {
         let (reach, pixels) = (self.reach(position), 0..PATCH.min(self.viewed));
         let [unit, source, viewed, start] =
-            [UNIT.into(), self.run.len, self.viewed, self.start(position)].map(|n: usize| n as i64);
+            [UNIT as usize, self.run.len, self.viewed, self.start(position)].map(|n: usize| n as i64);
         taps.clear();
         let mut add = |from: usize, to: usize, weight: i64| {
             if weight > 0 {

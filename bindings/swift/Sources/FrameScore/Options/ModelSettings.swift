@@ -39,6 +39,8 @@ public struct ModelSettings: Sendable, Hashable {
         case antialias
         /// OpenCV's `INTER_LINEAR`, which is much cheaper.
         case bilinear
+        /// Pillow's bicubic filter, with which most of timm's models were trained. Reads the whole frame.
+        case bicubic
     }
 
     /// What is done to the model's output.
@@ -182,6 +184,7 @@ extension ModelSettings.Resize {
         switch native {
         case .antialias: self = .antialias
         case .bilinear: self = .bilinear
+        case .bicubic: self = .bicubic
         }
     }
 
@@ -189,6 +192,7 @@ extension ModelSettings.Resize {
         switch self {
         case .antialias: .antialias
         case .bilinear: .bilinear
+        case .bicubic: .bicubic
         }
     }
 }

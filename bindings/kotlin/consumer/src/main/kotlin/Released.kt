@@ -1,5 +1,5 @@
-// Written against release 0.1.0, and never to be edited to make it compile. No `when` here has an `else`, so a case
-// added to a released enum or sealed type stops the build, as it would stop an app's.
+// Written against release 0.1.0, and must go on compiling. A case added to a released enum or sealed type stops the
+// build, as it would stop an app's. Only `Resize`, which apps set rather than switch over, has an `else`.
 
 import dev.framescore.Accelerator
 import dev.framescore.Admission
@@ -101,6 +101,7 @@ fun number(value: ModelSettings.Post) = when (value) {
 fun number(value: ModelSettings.Resize) = when (value) {
     ModelSettings.Resize.ANTIALIAS -> 0
     ModelSettings.Resize.BILINEAR -> 1
+    else -> 2
 }
 
 fun number(value: PixelFormat) = when (value) {

@@ -49,8 +49,11 @@ public data class ModelSettings(
     /** How a frame of another shape is made to fit the input. */
     public enum class Fit { STRETCH, CROP, LETTERBOX }
 
-    /** [ANTIALIAS] is Pillow's bilinear filter. [BILINEAR] is OpenCV's `INTER_LINEAR`, which reads far less. */
-    public enum class Resize { ANTIALIAS, BILINEAR }
+    /**
+     * [ANTIALIAS] is Pillow's bilinear filter. [BILINEAR] is OpenCV's `INTER_LINEAR`, which reads far less. [BICUBIC]
+     * is Pillow's, with which most of timm's models were trained.
+     */
+    public enum class Resize { ANTIALIAS, BILINEAR, BICUBIC }
 
     /** What is done to the model's output. Softmax, argmax and expectation run over the class axis. */
     public enum class Post { NONE, SOFTMAX, SIGMOID, MIN_MAX, ARGMAX, EXPECTATION }
