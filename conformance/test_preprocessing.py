@@ -6,7 +6,7 @@ from PIL import Image
 
 from oracle import binary, models, pipelines
 
-ORACLES = {"antialias": pipelines.pillow, "bilinear": pipelines.opencv}
+ORACLES = {"antialias": pipelines.pillow, "bicubic": pipelines.pillow_bicubic, "bilinear": pipelines.opencv}
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +62,37 @@ def test_every_picture_is_within_a_mean_of_one_level(
     levels = differences(found, [ORACLES[resize](rgb, fit, gray) for rgb in shown])
     print(f"{len(levels)} pictures: mean {levels.mean():.2f}, worst {levels.max():.2f} levels")
     assert levels.max() < 1, levels
+    assert levels.mean() < 0.5, levels
+
+
+@pytest.mark.parametrize("fit", pipelines.SIZES)
+def test_bicubic_enlarges_as_pillow_does(pictures, tmp_path, fit):
+    small = {tmp_path / path.name: rgb[100:190, 100:230] for path, rgb in pictures.items()}
+    for path, rgb in small.items():
+        Image.fromarray(rgb).save(path)
+    found = tensors(tmp_path, small, "bicubic", fit, False)
+    levels = differences(found, [pipelines.pillow_bicubic(rgb, fit, False) for rgb in small.values()])
+    print(f"{len(levels)} pictures: mean {levels.mean():.2f}, worst {levels.max():.2f} levels")
+    assert levels.max() < 0.5, levels
+
+
+@pytest.mark.parametrize("size", [(900, 700), (90, 70)], ids=["shrunk", "enlarged"])
+def test_bicubic_resizes_deep_grey_as_pillow_does(sample, tmp_path, size):
+    deep = Image.fromarray(np.asarray(Image.open(sample).convert("L").resize(size), dtype=np.uint16) * 257)
+    deep.save(tmp_path / "deep.png")
+    expected = np.asarray(deep.resize(pipelines.SIZES["stretch"], Image.Resampling.BICUBIC)) / 257
+    assert (
+        differences(tensors(tmp_path, [tmp_path / "deep.png"], "bicubic", "stretch", True), [expected]) < 0.1
+    )
+
+
+@pytest.mark.parametrize("resize", ["antialias", "bicubic"])
+@pytest.mark.parametrize("size", [(300, 20_000), (20_000, 300)], ids=["scroll", "panorama"])
+def test_a_very_long_picture_is_resized_as_pillow_does(sample, tmp_path, size, resize):
+    long = Image.open(sample).convert("RGB").resize(size)
+    long.save(tmp_path / "long.bmp")
+    found = tensors(tmp_path, [tmp_path / "long.bmp"], resize, "stretch", False)
+    assert differences(found, [ORACLES[resize](np.asarray(long), "stretch", False)]) < 0.5
 
 
 def test_the_other_filter_is_not_within_one_level(pictures, tmp_path):

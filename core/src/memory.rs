@@ -74,6 +74,11 @@ impl Ledger {
     }
 }
 
+/// Makes a buffer at least `len` long. It is already, unless a frame is past [`Frame::RESERVED_SIDE`](crate::Frame).
+pub(crate) fn lengthen<T: Pod>(buffer: &mut Vec<T>, len: usize) {
+    buffer.resize(len.max(buffer.len()), T::zeroed());
+}
+
 /// Asks the C allocator to return its free pages. Left alone, it keeps a closed model's memory for itself.
 #[allow(unsafe_code)]
 pub(crate) fn release_to_system() {

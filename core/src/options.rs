@@ -221,8 +221,8 @@ impl Options {
         in_range("the number of `ignore` rectangles", self.timeline.ignored.len(), 0, MOST_IGNORED)?;
         if let Some((width, height)) = self.model.display {
             // On a smaller display every patch would be most of the frame.
-            in_range("the width of `display`", width, 64, Frame::MAX_SIDE)?;
-            in_range("the height of `display`", height, 64, Frame::MAX_SIDE)?;
+            in_range("the width of `display`", width, 64, Frame::RESERVED_SIDE)?;
+            in_range("the height of `display`", height, 64, Frame::RESERVED_SIDE)?;
         }
         for region in &self.timeline.ignored {
             region.validate().map_err(|fault| Error::InvalidArgument(format!("in `ignore`, {fault}")))?;

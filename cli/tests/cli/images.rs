@@ -120,6 +120,15 @@ fn sixteen_bit_grey_reaches_an_own_model_in_full() {
 }
 
 #[test]
+fn a_scrolling_screenshot_is_scored_and_saved_whole() {
+    let (desk, screen) = (Desk::new(), Picture::screen(1080, 2000, 1));
+    let scroll = Picture { height: 20_000, rgb: screen.rgb.repeat(10), ..screen };
+    desk.save("scroll.png", &scroll);
+    assert_eq!(desk.rows("best scroll.png -n 1 --out best").len(), 1);
+    assert!(desk.load("best/best-01.png").rgb == scroll.rgb);
+}
+
+#[test]
 fn an_animated_gif_is_a_video_even_without_ffmpeg() {
     let desk = Desk::new();
     let mut file = Vec::new();

@@ -94,8 +94,11 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    /// The most pixels that a frame may have on a side.
-    pub const MAX_SIDE: u32 = 16_384;
+    /// The most pixels that a frame may have on a side. In all it may have as many as 16,384×16,384.
+    pub const MAX_SIDE: u32 = 65_535;
+    /// The longest side that memory is taken for at open. A longer one, such as a scrolling screenshot's or a
+    /// panorama's, enlarges the sampler's tables when it comes, so that no other app pays for it.
+    pub(crate) const RESERVED_SIDE: u32 = 16_384;
 
     /// A frame over separate planes, in the order that [`PixelFormat`] gives.
     pub fn new(format: PixelFormat, width: u32, height: u32, planes: &[Plane<'a>]) -> Result<Self> {
@@ -277,12 +280,14 @@ impl<'a> Frame<'a> {
 }
 
 pub(crate) fn validate_size(width: u32, height: u32) -> Result<()> {
-    if [width, height].iter().all(|side| (1..=Frame::MAX_SIDE).contains(side)) {
+    let sides_fit = [width, height].iter().all(|side| (1..=Frame::MAX_SIDE).contains(side));
+    if sides_fit && width * height <= Frame::RESERVED_SIDE.pow(2) {
         return Ok(());
     }
     Err(Error::InvalidFrame(format!(
-        "the frame is {width}×{height} but each side must be from 1 to {} pixels; \
-         check the size, or scale the frame down",
-        grouped(Frame::MAX_SIDE)
+        "the frame is {width}×{height} but each side must be from 1 to {} pixels, and the area at most that \
+         of {square}×{square}; check the size, or scale the frame down",
+        grouped(Frame::MAX_SIDE),
+        square = grouped(Frame::RESERVED_SIDE)
     )))
 }

@@ -45,7 +45,7 @@ pub(crate) struct Slot {
     pub close_ups: Option<CloseUps>,
 }
 
-/// Fills slots. All its memory is taken when it is made, whatever frames follow.
+/// Fills slots. All its memory is taken when it is made, for any frame up to [`Frame::RESERVED_SIDE`].
 pub(crate) struct Sampler {
     sampling: Box<dyn Sampling>,
     thumbnailer: Option<Thumbnailer>,

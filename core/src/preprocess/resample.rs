@@ -9,7 +9,7 @@ use super::taps::{Axis, Filter, Taps};
 use super::tone::ToneMap;
 use super::wide;
 use crate::frame::{Affine, Depth, Family, View};
-use crate::memory::Ledger;
+use crate::memory::{Ledger, lengthen};
 use crate::{Frame, Result};
 
 const RED_GREEN_BLUE: [Affine; 3] = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]];
@@ -71,7 +71,7 @@ pub(super) struct Resampler {
 impl Resampler {
     /// For outputs of up to `width`×`height`, with `filter` or a cheaper one.
     pub fn new(width: usize, height: usize, filter: Filter, ledger: &mut Ledger) -> Result<Self> {
-        let (side, longest) = (width.max(height), Frame::MAX_SIDE as usize);
+        let (side, longest) = (width.max(height), Frame::RESERVED_SIDE as usize);
         let taps = filter.most_taps(side);
         let chroma_taps = taps / 2 + side;
         let mut grid =
@@ -169,7 +169,9 @@ impl Resampler {
                 } else {
                     self.windows[plane].rebuild(taps, steps[plane]);
                 }
+                lengthen(&mut self.line, self.windows[plane].reach() + Windows::MAX_STEP);
             }
+            lengthen(&mut self.wide_line, columns.run.len);
             self.built = Some(key);
         }
         close && frame.anatomy.depth == Depth::Eight

@@ -22,10 +22,10 @@ pub(super) enum Filter {
 }
 
 impl Filter {
-    /// A bound on `outputs` times the longest tap list, for any source size.
+    /// A bound on `outputs` times the longest tap list, for sources up to [`Frame::RESERVED_SIDE`].
     pub fn most_taps(self, outputs: usize) -> usize {
         match self {
-            Self::Antialias | Self::Mean => 2 * Frame::MAX_SIDE as usize + 4 * outputs,
+            Self::Antialias | Self::Mean => 2 * Frame::RESERVED_SIDE as usize + 4 * outputs,
             Self::Bicubic => 2 * Self::Antialias.most_taps(outputs),
             _ => 2 * outputs,
         }

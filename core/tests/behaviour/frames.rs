@@ -1,8 +1,11 @@
 //! Formats, strides, colour and geometry: each test is a fault that has been reported of other libraries.
 
+use std::time::Duration;
+
 use framescore::PixelFormat::{self, *};
 use framescore::{
-    ColorSpace, Frame, Matrix, Options, Plane, Range, Rect, Region, Resize, Rotation, Scorer, Transfer,
+    ColorSpace, Frame, Matrix, MotionOptions, Options, Plane, Range, Rect, Region, Resize, Rotation, Scorer,
+    Shutter, Transfer,
 };
 use framescore_testkit::{Picture, RawFrame};
 
@@ -127,6 +130,29 @@ fn tiny_and_odd_sizes_are_scored_in_every_format() {
 }
 
 #[test]
+fn the_longest_frames_are_seen_from_end_to_end_by_every_sampler() {
+    let watching =
+        Options::default().motion(MotionOptions::default()).shutter(Shutter::page()).thumbnails(64, 64);
+    let (mut scorers, mut watcher) = (every_sampler(), Scorer::open(&watching).unwrap());
+    let long = Picture::from_fn(65_535, 8, |x, _| [if x < 49_000 { 60 } else { 250 }; 3]);
+    for (stored, rotation) in [(long.turned(3), Rotation::Clockwise90), (long.clone(), Rotation::None)] {
+        for format in [Rgb, Rgba, Nv12, P010, Gray16] {
+            let raw = RawFrame::new(&stored, format);
+            let frame = raw.frame().with_rotation(rotation);
+            for (scorer, width) in scorers.iter_mut().zip([224, 57, 57, 57]) {
+                let row = scorer.preview(&frame).unwrap().rgb;
+                let ends = [0, width * 2 / 3, width * 5 / 6, width - 1].map(|x| f32::from(row[3 * x]));
+                assert_close(&ends, &[60.0, 60.0, 250.0, 250.0], 1.0);
+            }
+            watcher.restart();
+            watcher.score(&frame.with_timestamp(Duration::ZERO)).unwrap();
+            watcher.see(&frame.with_timestamp(Duration::from_secs(1))).unwrap();
+        }
+        assert!(stored.frame().with_rotation(rotation).to_image().unwrap().rgb == long.rgb);
+    }
+}
+
+#[test]
 fn a_crop_at_odd_offsets_keeps_chroma_with_its_luma() {
     // Every 2×2 block has a colour of its own, so chroma that is one pixel off is another colour.
     let blocks = Picture::noise(20, 20, 5);
@@ -235,7 +261,8 @@ fn a_frame_that_does_not_add_up_is_refused_with_its_numbers() {
     let frame = Frame::packed(Rgba, 10, 10, &bytes).unwrap();
     for (result, words) in [
         (Frame::packed(Rgba, 0, 10, &bytes), "0×10"),
-        (Frame::packed(Rgba, 16_385, 1, &bytes), "16,384"),
+        (Frame::packed(Rgba, 65_536, 1, &bytes), "65,535"),
+        (Frame::packed(Rgba, 16_385, 16_384, &bytes), "16,384×16,384"),
         (Frame::packed(Rgba, 10, 11, &bytes), "has 400 bytes but 10×11 with stride 40 needs 440"),
         (Frame::contiguous(Rgba, 10, 2, Some(10), &bytes), "row stride 10"),
         (Frame::contiguous(Nv12, 10, 10, Some(usize::MAX), &bytes), "plane 0 has 400 bytes"),

@@ -24,7 +24,7 @@ final class FrameTests: XCTestCase {
             (Frame(bytes, format: .gray, width: 4, height: 5), "has 16 bytes"),
             (Frame(Data(), format: .gray, width: 4, height: 4), "has 0 bytes"),
             (Frame(bytes, format: .gray, width: 0, height: 4), "0×4"),
-            (Frame(bytes, format: .gray, width: .max, height: .min), "from 1 to 16,384"),
+            (Frame(bytes, format: .gray, width: .max, height: .min), "from 1 to 65,535"),
             (Frame(bytes, format: .gray, width: 4, height: 4, rowStride: -4), "stride cannot be -4"),
             (Frame(bytes, format: .gray, width: 4, height: 4, rowStride: .max), "too large"),
             (Frame(planes: [], format: .nv12, width: 4, height: 4), "2 plane(s) but 0"),

@@ -19,7 +19,7 @@ final class ImageTests: XCTestCase {
         XCTAssertEqual(
             try CGRect(x: -10.5, y: 3, width: 100, height: 20.5).wholePixels(),
             CGRect(x: -10, y: 3, width: 99, height: 20))
-        for extent in [CGRect.infinite, .null, .zero, CGRect(x: 0, y: 0, width: 16_385, height: 1)] {
+        for extent in [CGRect.infinite, .null, .zero, CGRect(x: 0, y: 0, width: 65_536, height: 1)] {
             assertThrows(FrameScoreError.invalidFrame, containing: "cropped(to:)") {
                 try extent.wholePixels()
             }

@@ -8,8 +8,10 @@ use crate::{Frame, Region};
 
 /// Enough for 4K. A larger frame has its rows further apart.
 pub(super) const MOST_SAMPLES: usize = 1 << 17;
-/// The columns of the widest frame.
-pub(super) const MOST_COLUMNS: usize = Frame::MAX_SIDE as usize / RUN;
+/// A wider frame has longer runs.
+pub(super) const MOST_COLUMNS: usize = 2048;
+/// A taller frame has its rows further apart.
+const MOST_ROWS: usize = 2048;
 /// The small letters of 14 px text are this tall, so that a row crosses each.
 const ROW_STEP: usize = 8;
 /// A small frame has its rows closer together, to keep this many.
@@ -30,9 +32,11 @@ impl Layout {
     pub fn of(frame: &Frame) -> Self {
         let view = frame.view();
         let (across, down) = axes(view);
-        let run = RUN.min(across.len);
+        let run = RUN.min(across.len).max(across.len.div_ceil(MOST_COLUMNS));
         let columns = across.len / run;
-        let step = (down.len / FEWEST_ROWS).clamp(1, ROW_STEP).max(down.len.div_ceil(MOST_SAMPLES / columns));
+        let step = (down.len / FEWEST_ROWS)
+            .clamp(1, ROW_STEP)
+            .max(down.len.div_ceil(MOST_ROWS.min(MOST_SAMPLES / columns)));
         let view = View { x: Run { start: 0, ..view.x }, y: Run { start: 0, ..view.y }, ..view };
         Self { columns, rows: down.len / step, step: (run, step), view }
     }

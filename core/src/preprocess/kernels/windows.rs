@@ -84,7 +84,7 @@ impl Windows {
     }
 
     /// Where the furthest window ends.
-    pub(super) fn reach(&self) -> usize {
+    pub fn reach(&self) -> usize {
         self.reach
     }
 }

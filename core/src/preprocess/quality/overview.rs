@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::luma::{Block, LumaReader};
 use crate::frame::{Depth, Family, Run};
-use crate::memory::Ledger;
+use crate::memory::{Ledger, lengthen};
 use crate::{Frame, Result};
 
 const SIDE: usize = super::SIDE / 2;
@@ -27,7 +27,7 @@ pub(crate) struct Overview {
 
 impl Overview {
     pub(super) fn new(ledger: &mut Ledger) -> Result<Self> {
-        let longest = Frame::MAX_SIDE as usize;
+        let longest = Frame::RESERVED_SIDE as usize;
         let (row, sums, before) =
             (ledger.buffer(longest)?, ledger.buffer(longest)?, ledger.buffer(longest + 1)?);
         Ok(Self { levels: ledger.buffer(SIDE * SIDE)?, row, sums, before })
@@ -36,6 +36,9 @@ impl Overview {
     /// The first of the `runs` is along the buffer's rows.
     pub(super) fn draw(&mut self, reader: &mut LumaReader, frame: &Frame, runs: [Run; 2], transposed: bool) {
         let ([across, down], (frame, gain, offset)) = (runs, without_chroma(frame));
+        lengthen(&mut self.row, across.len);
+        lengthen(&mut self.sums, across.len);
+        lengthen(&mut self.before, across.len + 1);
         let (step, sums) = ((down.len / (ROWS * SIDE)).max(1), &mut self.sums[..across.len]);
         let rows = |y: usize| span(down, y).step_by(step).map(|row| down.start + row);
         let block =

@@ -29,11 +29,10 @@ extension CGRect {
     func wholePixels() throws -> CGRect {
         let (x, y) = (minX.rounded(.up), minY.rounded(.up))
         let (across, down) = (maxX.rounded(.down) - x, maxY.rounded(.down) - y)
-        let sides = 1...CGFloat(Frame.maxSide)
-        guard !isInfinite, sides.contains(across), sides.contains(down) else {
+        guard !isInfinite, Frame.fits(width: Double(across), height: Double(down)) else {
             throw FrameScoreError.invalidFrame(
-                "the image's extent is \(isInfinite ? "infinite" : "\(width)×\(height)") but each side must be "
-                    + "from 1 to 16,384 pixels; crop it with cropped(to:), or scale it down")
+                "the image's extent is \(isInfinite ? "infinite" : "\(width)×\(height)") but \(Frame.limits); "
+                    + "crop it with cropped(to:), or scale it down")
         }
         return CGRect(x: x, y: y, width: across, height: down)
     }

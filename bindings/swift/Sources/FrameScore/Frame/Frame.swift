@@ -24,9 +24,9 @@ public struct Frame: @unchecked Sendable {
 
     /// How the pixels lie in memory.
     public let format: PixelFormat
-    /// Pixels across the buffer, from 1 to 16,384.
+    /// Pixels across the buffer, from 1 to 65,535.
     public let width: Int
-    /// Pixels down the buffer, from 1 to 16,384.
+    /// Pixels down the buffer, from 1 to 65,535.
     public let height: Int
     /// Scores only this part of the buffer.
     public var crop: Rect?

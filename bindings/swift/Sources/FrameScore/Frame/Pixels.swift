@@ -17,7 +17,13 @@ enum BorrowedPixels {
 }
 
 extension Frame {
-    static let maxSide = 16_384
+    static let limits =
+        "each side must be from 1 to 65,535 pixels, and the area at most that of 16,384×16,384"
+
+    /// The core's limits, for what must be checked before a canvas of that size is taken.
+    static func fits(width: Double, height: Double) -> Bool {
+        (1...65_535).contains(width) && (1...65_535).contains(height) && width * height <= 16_384 * 16_384
+    }
 
     /// A picture that `draw` gives as tight BGRA rows, each time that the frame is read.
     init(
@@ -30,10 +36,9 @@ extension Frame {
 
     /// Lends the pixels to `read`. A video buffer is locked for just that long.
     func borrow<T>(canvas: Canvas, _ read: (BorrowedPixels) throws -> T) throws -> T {
-        guard (1...Self.maxSide).contains(width), (1...Self.maxSide).contains(height) else {
+        guard Self.fits(width: Double(width), height: Double(height)) else {
             throw FrameScoreError.invalidFrame(
-                "the frame is \(width)×\(height) but each side must be from 1 to 16,384 pixels; "
-                    + "check the size, or scale the frame down")
+                "the frame is \(width)×\(height) but \(Self.limits); check the size, or scale the frame down")
         }
         switch pixels {
         case .contiguous(let bytes, let rowStride):
