@@ -8,7 +8,7 @@ import onnx
 import pytest
 from PIL import Image
 
-from oracle import binary, docs, models
+from oracle import binary, docs, models, profiles
 
 # Files like this are inside shipped apps, so it must open for ever. Add later versions beside it.
 VERSION_1 = """{
@@ -105,3 +105,22 @@ def test_pack_refuses_swapped_mean_and_std_given_the_training_pipelines_answer(t
     assert "value 0 is 1.58" in message
     assert not (tmp_path / "packed.onnx").exists()
     binary.output(*call, "--mean", mean, "--std", std)
+
+
+def test_a_bicubic_pipelines_answer_packs_with_that_filter_and_is_blamed_on_the_filter_without(
+    sample, tmp_path
+):
+    photo = Image.open(sample).convert("RGB")
+    expected = np.asarray(photo.resize((32, 24), Image.Resampling.BICUBIC)).ravel() / 255
+    call = ["pack", models.identity(tmp_path / "model.onnx", [1, 24, 32, 3]), "-o", tmp_path / "packed.onnx"]
+    call += [*binary.UNIT, "--reference", sample, "--expect", ",".join(f"{value:.4f}" for value in expected)]
+    assert "the filter in --resize" in binary.refusal(*call)
+    binary.output(*call, "--resize", "bicubic")
+    info = binary.inspect(tmp_path / "packed.onnx")
+    assert (info["reference_checked"], info["settings"]["resize"]) == (True, "bicubic")
+
+
+def test_the_reference_is_read_as_training_reads_it_without_its_colour_profile(tmp_path):
+    Image.new("RGB", (8, 8), (204, 102, 51)).save(tmp_path / "wide.png", icc_profile=profiles.PRO_PHOTO)
+    call = ["pack", models.channel_means(tmp_path / "model.onnx", 8, 8), "-o", tmp_path / "packed.onnx"]
+    binary.output(*call, *binary.UNIT, "--reference", tmp_path / "wide.png", "--expect", "0.8,0.4,0.2")

@@ -41,7 +41,9 @@ pub fn run(args: &Args) -> Result<()> {
     let in_place = Files::new([&args.model], false).is_input(&args.out);
     let files = Files::new(&args.reference, args.force || in_place);
     files.check(&args.out, PACKED_MODEL)?;
-    let picture = args.reference.as_deref().map(|path| Reading::default().first(path)).transpose()?;
+    // Training pipelines apply no colour profile, and --expect is their answer to this very file.
+    let reading = Reading { stored_colors: true, ..Reading::default() };
+    let picture = args.reference.as_deref().map(|path| reading.first(path)).transpose()?;
     let frame = picture.as_ref().map(|picture| picture.frame()).transpose()?;
     let reference = frame.map(|frame| Reference { frame, expected: args.expect.as_deref() });
     runtime::ensure()?;

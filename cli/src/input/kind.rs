@@ -18,6 +18,7 @@ const HEIF_EXTENSIONS: &[&str] = &["avif", "heic", "heif", "hif"];
 /// What follows `ftyp` in a HEIC or AVIF still, and in an animation. Any other brand is a video's.
 const HEIF_BRANDS: &[&[u8]] = &[b"avif", b"heic", b"heim", b"heis", b"heix", b"mif1", b"mif2"];
 const ANIMATION_BRANDS: &[&[u8]] = &[b"avis", b"hevc", b"hevx", b"msf1"];
+const BIG_TIFF: [&[u8]; 2] = [b"II+\0\x08\0", b"MM\0+\0\x08"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -46,6 +47,9 @@ impl Kind {
             Some(brand) if HEIF_BRANDS.contains(&brand) => return Some(Self::Heif),
             Some(brand) if ANIMATION_BRANDS.contains(&brand) => return Some(Self::Video(Track::Animation)),
             _ => {}
+        }
+        if BIG_TIFF.iter().any(|signature| head.starts_with(signature)) {
+            return Some(Self::Image(ImageFormat::Tiff));
         }
         match (image::guess_format(head), infer::get(head)) {
             // "BM" also begins text; a bitmap's fourth header word is small.

@@ -21,6 +21,8 @@ use crate::console::{self, STDIN};
 pub struct Reading {
     pub raw: Option<RawFrames>,
     pub color: ColorOverride,
+    /// A still's colour profile is not applied, nor its HDR tone-mapped.
+    pub stored_colors: bool,
     pub geometry: Geometry,
     /// Frames to score in a second, if not all.
     pub score_fps: Option<f64>,
@@ -58,10 +60,10 @@ impl Reading {
                 let file = whole_file()?;
                 match Animation::open(&file, format)? {
                     Some(animation) => Ok(self.thinned(animation)),
-                    None => Ok(Box::new(Still::new(file, format, path))),
+                    None => Ok(Box::new(Still::new(file, format, self.stored_colors))),
                 }
             }
-            Some(Kind::Heif) => Ok(Box::new(Still::from_heif(&whole_file()?, path)?)),
+            Some(Kind::Heif) => Ok(Box::new(Still::from_heif(whole_file()?, self.stored_colors))),
             Some(Kind::Video(track)) if len.is_some() => {
                 Ok(self.thinned(Video::from_file(path, head, track)?))
             }

@@ -2,52 +2,51 @@
 
 use std::fs;
 use std::io::ErrorKind;
-use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 
-use crate::console;
+use super::heif_items::Page;
 
 const INSTALL: &str =
     "libheif's tools (`apt install libheif-examples` or `brew install libheif`) or ffmpeg 8.1 or later";
 
-/// Each joins the tiles of `in.heic`, turns the picture upright and writes it to `out.png`. libheif comes
+/// Each joins the tiles of `in.heic`, turns the picture upright and writes it to the file named last. libheif comes
 /// first because ffmpeg drops transparency; `heif-convert` is its program's name before version 1.18.
 const DECODERS: [(&str, &str); 3] = [
-    ("heif-dec", "--quiet --png-compression-level 0 in.heic out.png"),
-    ("heif-convert", "--quiet in.heic out.png"),
-    ("ffmpeg", "-v error -xerror -f mov -i in.heic -frames:v 1 -compression_level 0 -pred none out.png"),
+    ("heif-dec", "--quiet --png-compression-level 0 in.heic"),
+    ("heif-convert", "--quiet in.heic"),
+    ("ffmpeg", "-v error -xerror -f mov -i in.heic -frames:v 1 -compression_level 0 -pred none"),
 ];
 
-/// The picture as an upright PNG.
-pub fn to_png(file: &[u8], path: &Path) -> Result<Vec<u8>> {
+/// The page as an upright PNG.
+pub fn to_png(file: &[u8], page: &Page) -> Result<Vec<u8>> {
     let mut complaint = None;
     for (program, arguments) in DECODERS {
         if program == "ffmpeg" && !ffmpeg_joins_tiles() {
             continue;
         }
+        let (file, stream) = if program == "ffmpeg" {
+            (file.to_vec(), page.stream.as_deref())
+        } else {
+            (page.alone(file), None)
+        };
         let scratch = tempfile::tempdir()
             .and_then(|scratch| fs::write(scratch.path().join("in.heic"), file).map(|()| scratch))
             .context("cannot decode it in the temporary folder; free some space there, or set TMPDIR")?;
         let mut command = Command::new(program);
         command.args(arguments.split(' ')).current_dir(scratch.path()).stdin(Stdio::null());
-        let ran = match command.output() {
+        command.args(stream.into_iter().flat_map(|stream| ["-map", stream]));
+        let ran = match command.arg("out.png").output() {
             Err(cause) if cause.kind() == ErrorKind::NotFound => continue,
             ran => ran.with_context(|| format!("cannot start {program}"))?,
         };
         // ffmpeg carries on without the tiles that it complains of.
-        if ran.status.success() && (program != "ffmpeg" || ran.stderr.is_empty()) {
-            if let Ok(png) = fs::read(scratch.path().join("out.png")) {
-                return Ok(png);
-            }
-            if let Ok(png) = fs::read(scratch.path().join("out-1.png")) {
-                console::warn(format_args!(
-                    "{}: only the first of its pictures is scored",
-                    console::name(path)
-                ));
-                return Ok(png);
-            }
+        if ran.status.success()
+            && (program != "ffmpeg" || ran.stderr.is_empty())
+            && let Ok(png) = fs::read(scratch.path().join("out.png"))
+        {
+            return Ok(png);
         }
         let said = String::from_utf8_lossy(&ran.stderr).lines().next().map(String::from);
         complaint.get_or_insert(format!("{program}: {}", said.unwrap_or(ran.status.to_string())));

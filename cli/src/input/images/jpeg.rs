@@ -1,5 +1,5 @@
-//! Tells a JPEG that only lacks its end marker from one that was cut off. The decoder fills what is missing
-//! with grey and says nothing, which would be scored as a picture.
+//! What the `image` crate leaves out of a JPEG: its inks, and whether it only lacks its end marker or was cut off.
+//! The decoder fills what is missing with grey and says nothing, which would be scored as a picture.
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -7,6 +7,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use anyhow::{Result, ensure};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 const START: u8 = 0xD8;
@@ -33,10 +34,22 @@ pub fn close(file: &mut Vec<u8>) -> Result<()> {
     Ok(())
 }
 
+/// Its cyan, magenta, yellow and black, if that is what it holds. They are stored inverted, as Photoshop began.
+pub fn inks(file: &[u8]) -> Option<Vec<u8>> {
+    let options = any_size().set_strict_mode(false).jpeg_set_out_colorspace(ColorSpace::CMYK);
+    let mut jpeg = JpegDecoder::new_with_options(ZCursor::new(file), options);
+    jpeg.decode_headers().ok()?;
+    let (ColorSpace::CMYK | ColorSpace::YCCK) = jpeg.input_colorspace()? else { return None };
+    Some(jpeg.decode().ok()?.into_iter().map(|ink| !ink).collect())
+}
+
+fn any_size() -> DecoderOptions {
+    DecoderOptions::default().set_max_width(usize::MAX).set_max_height(usize::MAX)
+}
+
 /// A hash of the pixels that `data` and then `filler` decode to, if they do so without a fault.
 fn fingerprint(data: &[u8], filler: &[u8]) -> Option<u64> {
-    let options =
-        DecoderOptions::default().set_strict_mode(true).set_max_width(usize::MAX).set_max_height(usize::MAX);
+    let options = any_size().set_strict_mode(true);
     let file = [data, filler, &[0xFF, END]].concat();
     let pixels = JpegDecoder::new_with_options(ZCursor::new(&file[..]), options).decode().ok()?;
     Some(BuildHasherDefault::<DefaultHasher>::default().hash_one(pixels))

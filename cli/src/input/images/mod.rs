@@ -1,9 +1,13 @@
 //! Stills and animations, which need no ffmpeg.
 
 mod animation;
+mod hdr;
 mod heif;
+mod heif_items;
 mod jpeg;
+mod profile;
 mod still;
+mod tiff;
 
 pub use animation::Animation;
 pub use still::Still;

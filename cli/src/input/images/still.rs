@@ -1,88 +1,152 @@
-//! One image, as a viewer would show it.
+//! The pages of one image file, as a viewer would show them.
 
 use std::io::Cursor;
-use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use framescore::PixelFormat;
 use image::metadata::Orientation;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use moxcms::{ColorProfile, DataColorSpace};
 
-use super::{heif, jpeg};
+use super::profile::{self, ColorTags, Colors};
+use super::{hdr, heif, heif_items, jpeg, tiff};
 use crate::input::picture::{Layout, Picture};
 use crate::input::source::Source;
-use crate::{console, process};
+use crate::process;
 
 pub struct Still {
-    file: Option<Vec<u8>>,
-    format: ImageFormat,
-    path: PathBuf,
-    /// A decoder has turned it already, and may have left the EXIF tag as it was.
-    upright: bool,
+    file: Vec<u8>,
+    pages: Vec<Page>,
+    next: usize,
+    stored_colors: bool,
+}
+
+enum Page {
+    Only(ImageFormat),
+    Tiff(u64),
+    Heif(heif_items::Page),
 }
 
 impl Still {
-    pub fn new(file: Vec<u8>, format: ImageFormat, path: &Path) -> Self {
-        Self { file: Some(file), format, path: path.to_owned(), upright: false }
+    /// With `stored_colors`, what the file says of its colours is not applied.
+    pub fn new(file: Vec<u8>, format: ImageFormat, stored_colors: bool) -> Self {
+        let pages = if format == ImageFormat::Tiff { tiff::pages(&file) } else { Vec::new() };
+        let pages = if pages.is_empty() {
+            vec![Page::Only(format)]
+        } else {
+            pages.into_iter().map(Page::Tiff).collect()
+        };
+        Self { file, pages, next: 0, stored_colors }
     }
 
-    pub fn from_heif(file: &[u8], path: &Path) -> Result<Self> {
-        Ok(Self { upright: true, ..Self::new(heif::to_png(file, path)?, ImageFormat::Png, path) })
+    pub fn from_heif(file: Vec<u8>, stored_colors: bool) -> Self {
+        let pages = heif_items::pages(&file).unwrap_or_else(|| vec![heif_items::Page::default()]);
+        Self { file, pages: pages.into_iter().map(Page::Heif).collect(), next: 0, stored_colors }
     }
 
-    fn decoder<'a>(&self, file: &'a [u8]) -> Result<impl ImageDecoder + use<'a>> {
-        let mut reader = ImageReader::with_format(Cursor::new(file), self.format);
-        // The size is checked here, with a better message, before anything of that size is allocated.
-        reader.no_limits();
-        let decoder = reader.into_decoder().map_err(undecodable)?;
-        Layout::tight(PixelFormat::Rgb, decoder.dimensions()).len()?;
-        Ok(decoder)
-    }
-
-    /// The most bytes for each pixel that are held at once, from decoding to [`store`].
-    fn appetite(&self, color: ColorType, orientation: Orientation) -> u64 {
-        let decoded = u64::from(color.bytes_per_pixel());
-        let as_it_is = matches!(color, ColorType::L8 | ColorType::Rgb8 | ColorType::Rgba8);
-        match self.format {
-            ImageFormat::Png | ImageFormat::Bmp if as_it_is && orientation == Orientation::NoTransforms => {
-                decoded
+    fn read_page(&mut self, index: usize, picture: &mut Picture) -> Result<()> {
+        let mut png;
+        let (file, format, heif_tags) = match &self.pages[index] {
+            Page::Only(format) => (&mut self.file, *format, None),
+            Page::Tiff(page) => {
+                tiff::turn_to(&mut self.file, *page);
+                (&mut self.file, ImageFormat::Tiff, None)
             }
-            ImageFormat::Png | ImageFormat::Bmp => decoded + decoded.max(4),
-            // Their decoders keep coefficients or a whole copy.
-            _ => 3 * decoded + 2,
+            Page::Heif(page) => {
+                png = heif::to_png(&self.file, page)?;
+                (&mut png, ImageFormat::Png, Some(page.tags.clone()))
+            }
+        };
+        let mut header = decoder(file, format)?;
+        // HEIF's decoders have turned it already, and may have left the EXIF tag as it was.
+        let orientation =
+            header.orientation().ok().filter(|_| heif_tags.is_none()).unwrap_or(Orientation::NoTransforms);
+        let icc = if format == ImageFormat::Tiff {
+            tiff::icc_profile(file)
+        } else {
+            header.icc_profile().ok().flatten()
+        };
+        let own_tags = ColorTags { icc: icc.map(Into::into), codes: png_codes(file) };
+        let colors = if self.stored_colors {
+            Colors::Srgb
+        } else {
+            heif_tags.unwrap_or_default().or(own_tags).colors()
+        };
+        let size = header.dimensions();
+        process::ensure_room(size, appetite(format, header.color_type(), orientation))?;
+        drop(header);
+        if format == ImageFormat::Jpeg {
+            jpeg::close(file)?;
         }
+        let decode = || DynamicImage::from_decoder(decoder(file, format)?).map_err(undecodable);
+        let mut image = match &colors {
+            Colors::Profiled(press) if press.color_space == DataColorSpace::Cmyk => {
+                printed(file, format, size, press).map_or_else(decode, Ok)?
+            }
+            _ => decode()?,
+        };
+        image.apply_orientation(orientation);
+        match colors {
+            Colors::Hdr(primaries, transfer) => return hdr::store(image, primaries, transfer, picture),
+            Colors::Profiled(profile) => _ = profile::to_srgb(&mut image, &profile),
+            Colors::Srgb => {}
+        }
+        store(image, picture);
+        Ok(())
     }
 }
 
 impl Source for Still {
     fn read(&mut self, picture: &mut Picture) -> Result<bool> {
-        let Some(mut file) = self.file.take() else { return Ok(false) };
-        picture.bytes = Vec::new();
-        let mut header = self.decoder(&file)?;
-        let orientation =
-            header.orientation().ok().filter(|_| !self.upright).unwrap_or(Orientation::NoTransforms);
-        process::ensure_room(header.dimensions(), self.appetite(header.color_type(), orientation))?;
-        drop(header);
-        match self.format {
-            ImageFormat::Jpeg => jpeg::close(&mut file)?,
-            ImageFormat::Tiff if tiff_has_more_pages(&file) => console::warn(format_args!(
-                "{}: only the first page of a TIFF is scored; save the pages as separate files",
-                console::name(&self.path)
-            )),
-            _ => {}
+        let (index, count) = (self.next, self.pages.len());
+        if index == count {
+            return Ok(false);
         }
-        let decoder = self.decoder(&file)?;
-        let mut image = DynamicImage::from_decoder(decoder).map_err(undecodable)?;
-        image.apply_orientation(orientation);
-        store(image, picture);
-        picture.time = None;
-        Ok(true)
+        (self.next, picture.bytes, picture.time) = (index + 1, Vec::new(), None);
+        let read = self.read_page(index, picture).map(|()| true);
+        if count == 1 { read } else { read.with_context(|| format!("page {} of {count}", index + 1)) }
     }
 
     fn end(&self) -> Option<Duration> {
         None
     }
+}
+
+fn decoder(file: &[u8], format: ImageFormat) -> Result<impl ImageDecoder> {
+    let mut reader = ImageReader::with_format(Cursor::new(file), format);
+    // The size is checked here, with a better message, before anything of that size is allocated.
+    reader.no_limits();
+    let decoder = reader.into_decoder().map_err(undecodable)?;
+    Layout::tight(PixelFormat::Rgb, decoder.dimensions()).len()?;
+    Ok(decoder)
+}
+
+/// The most bytes for each pixel that are held at once, from decoding to [`store`].
+fn appetite(format: ImageFormat, color: ColorType, orientation: Orientation) -> u64 {
+    let decoded = u64::from(color.bytes_per_pixel());
+    let as_it_is = matches!(color, ColorType::L8 | ColorType::Rgb8 | ColorType::Rgba8);
+    match format {
+        ImageFormat::Png | ImageFormat::Bmp if as_it_is && orientation == Orientation::NoTransforms => {
+            decoded
+        }
+        ImageFormat::Png | ImageFormat::Bmp => decoded + decoded.max(4),
+        // Their decoders keep coefficients or a whole copy.
+        _ => 3 * decoded + 2,
+    }
+}
+
+/// A PNG's `cICP` chunk, which the `image` crate does not pass on.
+fn png_codes(file: &[u8]) -> Option<[u8; 2]> {
+    let codes =
+        png::Decoder::new(Cursor::new(file)).read_info().ok()?.info().coding_independent_code_points?;
+    Some([codes.color_primaries, codes.transfer_function])
+}
+
+/// The `image` crate mixes inks by a rule of thumb and does not give them out, so they are decoded here.
+fn printed(file: &[u8], format: ImageFormat, size: (u32, u32), press: &ColorProfile) -> Option<DynamicImage> {
+    let inks = if format == ImageFormat::Jpeg { jpeg::inks(file) } else { tiff::inks(file) };
+    profile::print(&inks?, size, press).map(DynamicImage::from)
 }
 
 pub fn undecodable(cause: ImageError) -> anyhow::Error {
@@ -113,8 +177,4 @@ pub fn store(image: DynamicImage, picture: &mut Picture) {
         _ => (PixelFormat::Rgb, image.into_rgb8().into_raw()),
     };
     (picture.layout, picture.bytes) = (Layout::tight(format, size), bytes);
-}
-
-fn tiff_has_more_pages(file: &[u8]) -> bool {
-    tiff::decoder::Decoder::new(Cursor::new(file)).is_ok_and(|tiff| tiff.more_images())
 }
