@@ -2,10 +2,7 @@
 
 use crate::error::guard;
 use crate::model::own::{Check, Packed, with_weights_inside};
-use crate::{
-    Channels, Description, Error, Fit, Frame, ModelInfo, Options, PixelFormat, Result, Scorer,
-    packed_settings,
-};
+use crate::{Channels, Description, Error, Fit, Frame, ModelInfo, Options, PixelFormat, Result, Scorer};
 
 /// Reads the model of `options` without running it, so its settings need not be known yet.
 pub fn describe(options: &Options) -> Result<Description> {
@@ -25,7 +22,7 @@ pub struct Reference<'a> {
 /// Returns the model of `options` with its settings in its metadata, and what opening it showed.
 ///
 /// The model is opened and run first, so a packed file is known to work. Settings already in it are kept
-/// unless `options` overrides them; a reference already in it is kept only if nothing changes.
+/// unless `options` overrides them; a reference already in it is kept if the model passes it with the new ones.
 /// Weights in external files are brought inside, so the result can be saved anywhere.
 pub fn pack(options: &Options, reference: Option<Reference>) -> Result<(Vec<u8>, ModelInfo)> {
     let mut scorer = Scorer::open(options)?;
@@ -39,9 +36,9 @@ pub fn pack(options: &Options, reference: Option<Reference>) -> Result<(Vec<u8>,
         let source = &options.model.model;
         let model = with_weights_inside(&source.read()?, source.folder())?;
         let Some(Reference { frame, expected }) = reference else {
-            let keep = info.reference_checked && packed_settings(&model)?.as_ref() == Some(&settings);
-            info.reference_checked = keep;
-            return Ok((if keep { model } else { Packed::new(settings, None).write_into(&model)? }, info));
+            let kept =
+                Packed::of(&model)?.and_then(|packed| packed.reference).filter(|_| info.reference_checked);
+            return Ok((Packed::new(settings, kept).write_into(&model)?, info));
         };
         // Scoring the 8-bit picture that is stored, rather than the frame, is what a later load does.
         let picture = scorer.preview(&frame)?;

@@ -17,7 +17,7 @@ pub struct Evidence {
     pub(super) lowest: Option<(f32, Place)>,
     pub(super) empties: Empties,
     pub(super) slows: Slows,
-    /// A still has no `sizes` in its summary.
+    /// That of a still's lowest page, since it has no `sizes` in its summary.
     pub(super) still_size: Option<(u32, u32)>,
     /// The flag of a limit that a still cannot be held to.
     pub(super) timed_limit: Option<&'static str>,
@@ -36,7 +36,8 @@ impl Evidence {
                 "{source} is a still, which has no time for {flag} to judge; name a video"
             )));
         }
-        self.still_size = picture.upright_size().filter(|_| place.time.is_none());
+        let size = picture.upright_size().filter(|_| place.time.is_none());
+        self.still_size = self.still_size.into_iter().chain(size).min_by_key(|&(_, height)| height);
         self.advance(place.time);
         if let Some(finder) = &mut self.blank_finder {
             finder.see(&picture.frame()?)?;

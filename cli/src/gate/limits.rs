@@ -166,8 +166,18 @@ impl Gate {
     }
 
     fn low_quality(&self, summary: &Summary, evidence: &Evidence) -> Option<String> {
-        let (least, quality) =
-            self.min_quality.zip(summary.quality).filter(|(least, it)| it.mean < *least)?;
+        let (least, quality) = self.min_quality.zip(summary.quality)?;
+        // Each page of a still is read by itself, so good ones cannot make up for a bad one.
+        if let Some((lowest, Place { frame, time: None, .. })) =
+            evidence.lowest.as_ref().filter(|_| summary.frames > 1)
+        {
+            let page = frame + 1;
+            return (*lowest < least)
+                .then(|| format!("page {page} has a quality of {lowest:.3}, below --min-quality {least}"));
+        }
+        if quality.mean >= least {
+            return None;
+        }
         let mut failure = format!("the mean quality is {:.3}, below --min-quality {least}", quality.mean);
         if let Some((lowest, Place { frame, time: Some(time), .. })) = &evidence.lowest {
             failure += &format!("; it is lowest, {lowest:.3}, at {} (frame {frame})", clock(*time));

@@ -1,5 +1,6 @@
 //! From paths to pictures.
 
+mod boxes;
 mod feed;
 mod folder;
 mod images;

@@ -6,14 +6,15 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use framescore::{Matrix, Range, Transfer};
+use image::ImageFormat;
 
-use super::images::{Animation, Still};
+use super::images::{Animation, Still, sequence};
 use super::kind::{self, Kind};
 use super::picture::{Geometry, Picture};
 use super::raw::{Raw, RawFrames};
 use super::source::Source;
 use super::thinned::Thinned;
-use super::video::Video;
+use super::video::{Track, Video};
 use crate::console::{self, STDIN};
 
 /// What the user said about how to read the inputs.
@@ -51,19 +52,26 @@ impl Reading {
         ensure!(!head.is_empty(), "it is empty (0 bytes); save or copy it again");
         let kind = Kind::of(&head, path);
         let mut bytes = Box::new(Cursor::new(head.clone()).chain(bytes));
-        let mut whole_file = || {
-            let mut file = Vec::new();
-            bytes.read_to_end(&mut file).context("cannot read it").map(|_| file)
-        };
+        let mut file = Vec::new();
         match kind {
             Some(Kind::Image(format)) => {
-                let file = whole_file()?;
+                // Of a file that is named as an image, a viewer shows the first picture alone.
+                if ImageFormat::from_path(path).is_err()
+                    && sequence::begins(&mut bytes, format, &mut file).context("cannot read it")?
+                {
+                    let bytes = Box::new(Cursor::new(file).chain(bytes));
+                    return Ok(self.thinned(Video::from_pipe(bytes, head, Track::First)?));
+                }
+                bytes.read_to_end(&mut file).context("cannot read it")?;
                 match Animation::open(&file, format)? {
                     Some(animation) => Ok(self.thinned(animation)),
                     None => Ok(Box::new(Still::new(file, format, self.stored_colors))),
                 }
             }
-            Some(Kind::Heif) => Ok(Box::new(Still::from_heif(whole_file()?, self.stored_colors))),
+            Some(Kind::Heif) => {
+                bytes.read_to_end(&mut file).context("cannot read it")?;
+                Ok(Box::new(Still::from_heif(file, self.stored_colors)))
+            }
             Some(Kind::Video(track)) if len.is_some() => {
                 Ok(self.thinned(Video::from_file(path, head, track)?))
             }

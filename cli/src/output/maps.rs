@@ -74,9 +74,9 @@ impl<'a> Maps<'a> {
 
     pub fn save(&mut self, place: &Place, values: &[f32]) -> Result<PathBuf> {
         let stem = self.stem(&place.source);
-        let name = match place.time {
-            Some(_) => format!("{stem}-{:06}{ENDING}", place.frame),
-            None => format!("{stem}{ENDING}"),
+        let name = match (place.time, place.frame) {
+            (None, 0) => format!("{stem}{ENDING}"),
+            (_, frame) => format!("{stem}-{frame:06}{ENDING}"),
         };
         let (path, (color, levels)) = (self.folder.join(name), self.levels(values));
         self.files.write(&path, MAP, &file::png(self.size, color, &levels, Some(MAP))?)?;

@@ -177,3 +177,45 @@ fn geometry_is_crop_then_rotation_then_mirror() {
     let rows = desk.rows("score a.png --mirror --rotate 90 --crop 3,5,21,12 --model eye.onnx");
     assert_eq!(error(&rows[0], &expected), 0.0);
 }
+
+/// Each page with whether it is marked as a preview.
+fn tiff_of(pages: &[(&Picture, bool)]) -> Vec<u8> {
+    let mut file = std::io::Cursor::new(Vec::new());
+    let mut tiff = tiff::encoder::TiffEncoder::new(&mut file).unwrap();
+    for &(picture, is_preview) in pages {
+        let mut page = tiff
+            .new_image::<tiff::encoder::colortype::RGB8>(picture.width as u32, picture.height as u32)
+            .unwrap();
+        page.encoder().write_tag(tiff::tags::Tag::NewSubfileType, u32::from(is_preview)).unwrap();
+        page.write_data(&picture.rgb).unwrap();
+    }
+    file.into_inner()
+}
+
+#[test]
+fn each_page_is_held_to_the_gate_and_has_a_map_of_its_own() {
+    let (desk, good) = (Desk::new(), sample("sharp.png"));
+    let bad = good.blurred(4).crop(0, 0, 200, 100);
+    desk.write("scan.tiff", tiff_of(&[(&good, false), (&bad, false), (&good, false)]));
+    let run = desk.run("summary scan.tiff --min-quality 0.45 --min-height 101").exits(3);
+    let run = run.says(&["page 2", "--min-quality"]).says(&["200×100", "--min-height"]);
+    assert!(number(&run.rows()[0]["quality"]["mean"]) > 0.45);
+    desk.write("copy.onnx", models::identity(Type::F32, &[1, 3, 8, 8]));
+    desk.run("score scan.tiff --model copy.onnx --mean 0 --std 1 --maps maps").exits(0);
+    assert_eq!(desk.path("maps").read_dir().unwrap().count(), 3);
+}
+
+#[test]
+fn a_raw_photo_is_not_scored_by_its_preview() {
+    let desk = Desk::new();
+    desk.write("photo.dng", tiff_of(&[(&gradient(), true)]));
+    assert_eq!(desk.run("score photo.dng").exits(1).says(&["photo.dng", "RAW", "export"]).out, "");
+}
+
+#[test]
+fn a_piped_photo_with_a_gain_map_of_its_own_size_is_one_still() {
+    let jpeg = encode(image_of(&gradient()), ImageFormat::Jpeg);
+    let photo = [b"\xFF\xD8\xFF\xE2\0\x06MPF\0", &jpeg[2..], &jpeg].concat();
+    let rows = Desk::new().pipe("score - --format jsonl", photo).exits(0).rows();
+    assert!(rows.len() == 1 && rows[0]["time_s"].is_null(), "{rows:?}");
+}

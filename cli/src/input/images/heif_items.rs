@@ -2,10 +2,10 @@
 //! neither reliably.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::iter;
 use std::rc::Rc;
 
 use super::profile::ColorTags;
+use crate::input::boxes::Bytes;
 
 const PICTURES: [&[u8]; 10] =
     [b"av01", b"avc1", b"grid", b"hvc1", b"iden", b"iovl", b"j2k1", b"jpeg", b"unci", b"vvc1"];
@@ -34,7 +34,7 @@ impl Page {
 
 /// `None` if the file has no readable list, which is left for the decoder to explain.
 pub fn pages(file: &[u8]) -> Option<Vec<Page>> {
-    let meta = Bytes { rest: file, at: 0 }.find(b"meta")?.full()?.1;
+    let meta = Bytes::new(file).find(b"meta")?.full()?.1;
     let (mut items, links) = (items(meta)?, links(meta).unwrap_or_default());
     let (version, pitm) = meta.find(b"pitm")?.full()?;
     let width = if version == 0 { 2 } else { 4 };
@@ -142,45 +142,4 @@ fn color_tags(meta: Bytes, edits: &mut Vec<(usize, u8)>) -> Option<BTreeMap<u32,
         }
     }
     Some(tags)
-}
-
-/// A part of the file, which begins `at` this byte.
-#[derive(Clone, Copy)]
-struct Bytes<'a> {
-    rest: &'a [u8],
-    at: usize,
-}
-
-impl<'a> Bytes<'a> {
-    fn take(&mut self, len: usize) -> Option<Self> {
-        let taken = Self { rest: self.rest.split_off(..len)?, at: self.at };
-        self.at += len;
-        Some(taken)
-    }
-
-    fn number(&mut self, len: usize) -> Option<u32> {
-        Some(self.take(len)?.rest.iter().fold(0, |number, &byte| number << 8 | u32::from(byte)))
-    }
-
-    /// The version of a "full box", and what follows its flags.
-    fn full(mut self) -> Option<(u8, Self)> {
-        Some((self.take(4)?.rest[0], self))
-    }
-
-    /// The type and the contents of each box.
-    fn boxes(mut self) -> impl Iterator<Item = (&'a [u8], Self)> {
-        iter::from_fn(move || {
-            let (size, kind) = (self.number(4)?, self.take(4)?.rest);
-            let len = match size {
-                0 => self.rest.len(),
-                1 => (self.number(8)? as usize).checked_sub(16)?,
-                size => (size as usize).checked_sub(8)?,
-            };
-            Some((kind, self.take(len)?))
-        })
-    }
-
-    fn find(self, wanted: &[u8]) -> Option<Self> {
-        self.boxes().find(|(kind, _)| *kind == wanted).map(|(_, contents)| contents)
-    }
 }

@@ -34,6 +34,11 @@ pub fn close(file: &mut Vec<u8>) -> Result<()> {
     Ok(())
 }
 
+/// Where the first picture ends, if its end marker is there.
+pub fn end(file: &[u8]) -> Option<usize> {
+    next_marker(file, last_scan(file).0).filter(|&at| file[at + 1] == END).map(|at| at + 2)
+}
+
 /// Its cyan, magenta, yellow and black, if that is what it holds. They are stored inverted, as Photoshop began.
 pub fn inks(file: &[u8]) -> Option<Vec<u8>> {
     let options = any_size().set_strict_mode(false).jpeg_set_out_colorspace(ColorSpace::CMYK);

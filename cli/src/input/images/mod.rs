@@ -6,6 +6,7 @@ mod heif;
 mod heif_items;
 mod jpeg;
 mod profile;
+pub mod sequence;
 mod still;
 mod tiff;
 

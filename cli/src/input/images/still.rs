@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use framescore::PixelFormat;
 use image::metadata::Orientation;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
@@ -59,6 +59,10 @@ impl Still {
             }
         };
         let mut header = decoder(file, format)?;
+        ensure!(
+            !matches!(self.pages[index], Page::Only(ImageFormat::Tiff)),
+            "only a small preview of it can be read, as of a camera's RAW file; export it as JPEG, PNG or TIFF"
+        );
         // HEIF's decoders have turned it already, and may have left the EXIF tag as it was.
         let orientation =
             header.orientation().ok().filter(|_| heif_tags.is_none()).unwrap_or(Orientation::NoTransforms);

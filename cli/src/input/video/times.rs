@@ -113,6 +113,12 @@ impl Times {
     /// only the container knows.
     pub fn end(&self) -> Option<Duration> {
         let ((last, stamp), next) = self.last.zip(self.next())?;
+        // ffmpeg guesses the rate from the first frames, and guesses low if there is a gap among them.
+        let next = if !self.step.is_zero() && self.step + CLAIM_PRECISION < next - last {
+            last + self.step
+        } else {
+            next
+        };
         let mut ends = self.claimed_ends();
         let claimed = |time: &Duration| ends.clone().any(|end| end.abs_diff(*time) <= CLAIM_PRECISION);
         let confirmed = [next].into_iter().chain(stamp.shown.map(|shown| last + shown)).find(claimed);

@@ -45,6 +45,12 @@ impl Packed {
         serde_json::from_str(json).map_err(damaged)
     }
 
+    /// What is packed in the bytes of an ONNX file.
+    pub fn of(model: &[u8]) -> Result<Option<Self>> {
+        let json = fields(model)?.iter().rev().find_map(|field| our_value(field).transpose());
+        json.map(|json| Self::parse(&json?)).transpose()
+    }
+
     /// `model` with this as its only `framescore` entry. Every other byte is kept.
     pub fn write_into(&self, model: &[u8]) -> Result<Vec<u8>> {
         let mut out = Vec::with_capacity(model.len());
@@ -64,8 +70,7 @@ impl Packed {
 
 /// The settings packed in the bytes of an ONNX file, read without ONNX Runtime.
 pub fn packed_settings(model: &[u8]) -> Result<Option<Settings>> {
-    let json = fields(model)?.iter().rev().find_map(|field| our_value(field).transpose());
-    json.map(|json| Ok(Packed::parse(&json?)?.settings)).transpose()
+    Ok(Packed::of(model)?.map(|packed| packed.settings))
 }
 
 /// The value of a top-level field, if it is the `framescore` entry.

@@ -1,73 +1,58 @@
 //! MP4 and its relatives.
 
-use std::io::{Cursor, Read, Seek, SeekFrom};
-use std::ops::Range;
+use std::io::{Read, Seek};
 use std::time::Duration;
 
-/// Whether the pictures come before the index that is needed to read them.
+use crate::input::boxes::Bytes;
+
+/// Whether the first bytes are an MP4's, and do not reach the index that is needed to read its pictures.
 pub fn index_is_last(head: &[u8]) -> bool {
-    let boxes = boxes(&mut Cursor::new(head), 0..u64::MAX);
-    !boxes.iter().take_while(|(name, _)| name != b"mdat").any(|(name, _)| name == b"moov")
-        && boxes.first().is_some_and(|(name, _)| [b"ftyp", b"wide", b"free", b"mdat"].contains(&name))
+    let mut kinds = Bytes::new(head).boxes().map(|(kind, _)| kind).peekable();
+    matches!(kinds.peek(), Some(&(b"ftyp" | b"wide" | b"free" | b"mdat")))
+        && !kinds.take_while(|&kind| kind != b"mdat").any(|kind| kind == b"moov")
 }
 
 /// When the first video track ends. ffmpeg logs only the length of the longest track.
-pub fn video_end(mut file: impl Read + Seek) -> Option<Duration> {
-    let file = &mut file;
-    let movie = child(file, 0..u64::MAX, b"moov")?;
-    boxes(file, movie.clone()).into_iter().filter(|(name, _)| name == b"trak").find_map(|(_, track)| {
-        let media = child(file, track.clone(), b"mdia")?;
-        let handler = child(file, media.clone(), b"hdlr")?;
-        // In each header, the offsets of a field in version 0 and in version 1.
-        let (scale, ticks) = match &bytes(file, handler.start + 8)? {
+pub fn video_end(file: impl Read + Seek) -> Option<Duration> {
+    let index = index(file)?;
+    let movie = Bytes::new(&index);
+    let (scale, ticks) = movie.boxes().filter(|&(kind, _)| kind == b"trak").find_map(|(_, track)| {
+        let media = track.find(b"mdia")?;
+        match media.find(b"hdlr")?.rest.get(8..12)? {
             // With its edits, which may hide a lead-in or delay the start.
-            b"vide" => {
-                (field(file, movie.clone(), b"mvhd", [12, 20])?.0, field(file, track, b"tkhd", [20, 28])?.1)
-            }
+            b"vide" => Some((fields(movie.find(b"mvhd")?, 0)?.0, fields(track.find(b"tkhd")?, 4)?.1)),
             // An animation's edits repeat it.
-            b"pict" => {
-                (field(file, media.clone(), b"mdhd", [12, 20])?.0, field(file, media, b"mdhd", [16, 24])?.1)
-            }
-            _ => return None,
-        };
-        // A file in fragments has no length here, and all ones mean that it is unknown.
-        let is_known = ticks != 0 && ticks != u64::from(u32::MAX) && ticks != u64::MAX;
-        Some(Duration::try_from_secs_f64(ticks as f64 / f64::from(scale)).ok().filter(|_| is_known))
-    })?
+            b"pict" => fields(media.find(b"mdhd")?, 0),
+            _ => None,
+        }
+    })?;
+    Duration::try_from_secs_f64(ticks? as f64 / f64::from(scale)).ok()
 }
 
-/// A header's field as a count of 32 bits, and as a time, which has 64 in version 1.
-fn field(
-    file: &mut (impl Read + Seek),
-    parent: Range<u64>,
-    name: &[u8; 4],
-    at: [u64; 2],
-) -> Option<(u32, u64)> {
-    let start = child(file, parent, name)?.start;
-    let is_wide = bytes(file, start)? == [1];
-    let at = start + at[usize::from(is_wide)];
-    let narrow = u32::from_be_bytes(bytes(file, at)?);
-    Some((narrow, if is_wide { u64::from_be_bytes(bytes(file, at)?) } else { narrow.into() }))
+/// After its two dates a header has a number, which is the time scale if it has one, then a `gap`, then a duration.
+fn fields(header: Bytes, gap: usize) -> Option<(u32, Option<u64>)> {
+    let (version, mut fields) = header.full()?;
+    let width = if version == 0 { 4 } else { 8 };
+    fields.take(2 * width)?;
+    let number = fields.number(4)?;
+    fields.take(gap)?;
+    // A file in fragments has no duration here, and all ones mean that it is unknown.
+    let is_known = |&ticks: &u64| ticks != 0 && ticks != u64::MAX >> (64 - 8 * width);
+    Some((number, fields.wide_number(width).filter(is_known)))
 }
 
-fn child(file: &mut (impl Read + Seek), parent: Range<u64>, wanted: &[u8; 4]) -> Option<Range<u64>> {
-    boxes(file, parent).into_iter().find(|(name, _)| name == wanted).map(|(_, content)| content)
-}
-
-/// The name and content of the first boxes within a range. Those that matter here are never far in.
-fn boxes(file: &mut (impl Read + Seek), mut within: Range<u64>) -> Vec<([u8; 4], Range<u64>)> {
-    let next = || {
-        let at = within.clone().next()?;
-        let (len, name) = (u32::from_be_bytes(bytes(file, at)?), bytes(file, at + 4)?);
-        let (header, len) =
-            if len == 1 { (16, u64::from_be_bytes(bytes(file, at + 8)?)) } else { (8, len.into()) };
-        within.start = if len < header { within.end } else { at.saturating_add(len) };
-        Some((name, at + header..within.start))
-    };
-    std::iter::from_fn(next).take(256).collect()
-}
-
-fn bytes<const N: usize>(file: &mut (impl Read + Seek), at: u64) -> Option<[u8; N]> {
-    let mut bytes = [0; N];
-    file.seek(SeekFrom::Start(at)).and_then(|_| file.read_exact(&mut bytes)).ok().map(|()| bytes)
+/// The contents of the `moov` box, which may come after gigabytes of pictures.
+fn index(mut file: impl Read + Seek) -> Option<Vec<u8>> {
+    loop {
+        let mut bytes = Vec::new();
+        (&mut file).take(16).read_to_end(&mut bytes).ok()?;
+        let mut start = Bytes::new(&bytes);
+        let (kind, len) = start.header()?;
+        file.seek_relative(-(start.rest.len() as i64)).ok()?;
+        if kind == b"moov" {
+            bytes.clear();
+            return file.take(len).read_to_end(&mut bytes).ok().map(|_| bytes);
+        }
+        file.seek_relative(len.try_into().ok()?).ok()?;
+    }
 }
