@@ -9,7 +9,7 @@ use xshell::Shell;
 
 use crate::sources;
 
-const CRATES: [&str; 5] = ["core", "cli", "xtask", "bindings/ffi", "bindings/gstreamer"];
+const CRATES: [&str; 6] = ["core", "cli", "output", "xtask", "bindings/ffi", "bindings/gstreamer"];
 
 type Module = Vec<String>;
 

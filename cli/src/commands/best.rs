@@ -28,7 +28,7 @@ pub struct Args {
     /// The folder for best-01.png and so on; a second run into it saves best-run2-01.png and so on
     #[arg(short, long, value_name = "DIR")]
     out: PathBuf,
-    /// Delete the folder's best-01.png and so on, and take their names
+    /// Save as best-01.png and so on in any case, in place of the folder's first run
     #[arg(long)]
     force: bool,
     /// How rows are written
@@ -53,7 +53,7 @@ pub fn run(args: &Args) -> Result<()> {
     let scorer = open_scorer(&options)?;
     require_quality(&scorer)?;
     let files = Files::new(inputs.iter().chain(&args.model.model), args.force);
-    let series = Series::open(&args.out, "best", digits, &files, args.force)?;
+    let series = Series::open(&args.out, "best", digits, files, args.force)?;
     let saver = Saver { series, rows: Rows::new(args.format, scorer.info()).with_files() };
     let feed = Feed::start(&inputs, reading);
     if args.every.is_some() {

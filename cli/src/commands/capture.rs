@@ -40,7 +40,7 @@ pub struct Args {
     /// capture-run2-001.png and so on
     #[arg(short, long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Delete the folder's capture-001.png and so on, and take their names
+    /// Save as capture-001.png and so on in any case, in place of the folder's first run
     #[arg(long)]
     force: bool,
     /// How rows are written
@@ -120,7 +120,7 @@ pub fn run(args: &Args) -> Result<()> {
     let inputs = files_of(std::slice::from_ref(&args.input), &reading);
     let files = Files::new(inputs.iter().chain(&args.model.model), args.force);
     let open =
-        |out: &PathBuf| anyhow::Ok((Series::open(out, "capture", 3, &files, args.force)?, Shelf::new()?));
+        |out: &PathBuf| anyhow::Ok((Series::open(out, "capture", 3, files, args.force)?, Shelf::new()?));
     let mut album = args.out.as_ref().map(open).transpose()?;
     let (mut feed, mut rows) = (Feed::start(&inputs, reading), Rows::new(args.format, scorer.info()));
     if album.is_some() {

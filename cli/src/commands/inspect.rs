@@ -78,7 +78,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
     if let Some((image, save)) = args.image.as_ref().zip(args.save.as_ref()) {
         let view = open_scorer(&options)?.preview(&reading.first(image)?.frame()?)?;
-        files.write(save, VIEW, &file::png((view.width, view.height), file::RGB, &view.rgb, Some(VIEW))?)?;
+        files.write(save, VIEW, &file::png((view.width, view.height), file::RGB, &view.rgb, VIEW)?)?;
         console::say(format_args!("Wrote the model's view to {}", console::name(save)));
     }
     Ok(())

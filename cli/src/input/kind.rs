@@ -18,6 +18,7 @@ const HEIF_EXTENSIONS: &[&str] = &["avif", "heic", "heif", "hif"];
 /// What follows `ftyp` in a HEIC or AVIF still, and in an animation. Any other brand is a video's.
 const HEIF_BRANDS: &[&[u8]] = &[b"avif", b"heic", b"heim", b"heis", b"heix", b"mif1", b"mif2"];
 const ANIMATION_BRANDS: &[&[u8]] = &[b"avis", b"hevc", b"hevx", b"msf1"];
+const MATROSKA: &[u8] = b"\x1A\x45\xDF\xA3";
 const BIG_TIFF: [&[u8]; 2] = [b"II+\0\x08\0", b"MM\0+\0\x08"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,8 +72,9 @@ impl Kind {
 
 /// The containers that tools write to a pipe, where there is no extension to go by.
 fn is_piped_video(head: &[u8]) -> bool {
-    let signatures: [&[u8]; 4] = [y4m::SIGNATURE, b"nut/multimedia", b"DKIF", b"\0\0\0\x01"];
-    transport::begins(head) || signatures.iter().any(|signature| head.starts_with(signature))
+    let is_theora = head.starts_with(b"OggS") && head.windows(7).any(|name| name == b"\x80theora");
+    let signatures: [&[u8]; 5] = [MATROSKA, y4m::SIGNATURE, b"nut/multimedia", b"DKIF", b"\0\0\0\x01"];
+    transport::begins(head) || is_theora || signatures.iter().any(|signature| head.starts_with(signature))
 }
 
 fn extension(path: &Path) -> String {

@@ -39,6 +39,8 @@ pub const PACKED_MODEL: Kind = Kind {
 /// A PNG of one of these kinds says so in its description.
 pub const VIEW: Kind = Kind { name: "a model's view of a picture", describes: |file| is_png_of(VIEW, file) };
 pub const MAP: Kind = Kind { name: "a map of a model's output", describes: |file| is_png_of(MAP, file) };
+pub const FRAME: Kind =
+    Kind { name: "a frame that framescore chose", describes: |file| is_png_of(FRAME, file) };
 
 const DESCRIPTION: &str = "Description";
 
@@ -61,16 +63,14 @@ pub fn png(
     (width, height): (u32, u32),
     (color, depth): (ColorType, BitDepth),
     pixels: &[u8],
-    kind: Option<Kind>,
+    kind: Kind,
 ) -> Result<Vec<u8>> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_color(color);
     encoder.set_depth(depth);
     encoder.set_compression(png::Compression::Fast);
-    if let Some(kind) = kind {
-        encoder.add_text_chunk(DESCRIPTION.into(), kind.name.into())?;
-    }
+    encoder.add_text_chunk(DESCRIPTION.into(), kind.name.into())?;
     let mut writer = encoder.write_header()?;
     writer.write_image_data(pixels)?;
     writer.finish()?;

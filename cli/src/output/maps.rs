@@ -79,7 +79,7 @@ impl<'a> Maps<'a> {
             (_, frame) => format!("{stem}-{frame:06}{ENDING}"),
         };
         let (path, (color, levels)) = (self.folder.join(name), self.levels(values));
-        self.files.write(&path, MAP, &file::png(self.size, color, &levels, Some(MAP))?)?;
+        self.files.write(&path, MAP, &file::png(self.size, color, &levels, MAP)?)?;
         Ok(path)
     }
 

@@ -1,5 +1,6 @@
 //! Numbered pictures in a folder that other runs may have saved theirs in.
 
+use std::fs::File;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -7,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use framescore_output::write_new;
 use image::RgbImage;
 
-use super::file::{self, Files};
+use super::file::{self, FRAME, Files};
 use crate::console;
 use crate::outcome::WrongCall;
 
@@ -19,32 +20,37 @@ pub struct Series {
     digits: usize,
     run: u64,
     saved: u64,
-    /// The first run's pictures, if this one is to take their place.
+    /// With `--force`, what writes over any file that has a name this run needs.
+    forced: Option<Files>,
+    /// With `--force`, the first run's pictures, which would read as part of this one.
     replaced: Vec<PathBuf>,
 }
 
 impl Series {
     /// With `force` it is the first run, whatever was there.
-    pub fn open(
-        folder: &Path,
-        stem: &'static str,
-        digits: usize,
-        files: &Files,
-        force: bool,
-    ) -> Result<Self> {
-        let mut series = Self { folder: folder.into(), stem, digits, run: 1, saved: 0, replaced: Vec::new() };
+    pub fn open(folder: &Path, stem: &'static str, digits: usize, files: Files, force: bool) -> Result<Self> {
+        let mut series = Self {
+            folder: folder.into(),
+            stem,
+            digits,
+            run: 1,
+            saved: 0,
+            forced: None,
+            replaced: Vec::new(),
+        };
         for name in file::open_folder(folder)? {
             let (Some(run), path) = (series.run_of(&name), folder.join(&name)) else { continue };
             ensure!(
                 !files.is_input(&path),
                 WrongCall(format!("{} is an input; save in another folder", console::name(&path)))
             );
-            match force {
-                true => series.replaced.extend((run == 1).then_some(path)),
-                false => series.run = series.run.max(u64::from(run) + 1),
+            if !force {
+                series.run = series.run.max(u64::from(run) + 1);
+            } else if run == 1 && File::open(&path).is_ok_and(FRAME.describes) {
+                series.replaced.push(path);
             }
         }
-        Ok(series)
+        Ok(Self { forced: force.then_some(files), ..series })
     }
 
     fn run_of(&self, name: &str) -> Option<u32> {
@@ -59,7 +65,7 @@ impl Series {
     }
 
     pub fn save(&mut self, picture: &RgbImage) -> Result<PathBuf> {
-        let png = file::png(picture.dimensions(), file::RGB, picture, None)?;
+        let png = file::png(picture.dimensions(), file::RGB, picture, FRAME)?;
         for old in self.replaced.drain(..) {
             std::fs::remove_file(&old).with_context(|| format!("cannot remove {}", console::name(&old)))?;
         }
@@ -67,6 +73,10 @@ impl Series {
             let Self { stem, digits, run, .. } = *self;
             let run = if run == 1 { String::new() } else { format!("-run{run}") };
             let path = self.folder.join(format!("{stem}{run}-{:0digits$}.png", self.saved + 1));
+            if let Some(files) = &self.forced {
+                self.saved += 1;
+                return files.write(&path, FRAME, &png).map(|()| path);
+            }
             match write_new(&path, &png) {
                 // Another run has begun to save since this one looked.
                 Err(cause) if cause.kind() == ErrorKind::AlreadyExists && self.saved == 0 => self.run += 1,

@@ -180,8 +180,10 @@ fn a_second_run_into_a_folder_keeps_the_first_and_is_told_from_it() {
         }
         let after = contents(&desk);
         assert!(before.iter().all(|(path, bytes)| after[path] == *bytes), "{command}");
+        desk.save(format!("out/{stem}-2024.png"), &gradient());
         assert_eq!(save(second, "two --force"), first[..1]);
-        assert_eq!(fs::read_dir(desk.path("out")).unwrap().count(), 3, "nothing is left of the first");
+        assert!(desk.load(&format!("out/{stem}-2024.png")) == gradient());
+        assert_eq!(fs::read_dir(desk.path("out")).unwrap().count(), 4, "nothing is left of the first");
     }
 }
 

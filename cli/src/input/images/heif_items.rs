@@ -131,7 +131,9 @@ fn color_tags(meta: Bytes, edits: &mut Vec<(usize, u8)>) -> Option<BTreeMap<u32,
             match color.rest.split_first_chunk()? {
                 (b"prof" | b"rICC", icc) => {
                     tags.icc = Some(profiles.entry(index).or_insert_with(|| icc.into()).clone());
-                    edits.extend((fields.at - width..fields.at).map(|at| (at, 0)));
+                    // It becomes a property that is unknown and not essential.
+                    edits.extend((color.at - 4..).zip(*b"skip"));
+                    edits.push((fields.at - width, (index >> (8 * (width - 1))) as u8));
                 }
                 // Two means unspecified.
                 (b"nclx", &[0, primaries, 0, curve, ..]) if [primaries, curve] != [2, 2] => {

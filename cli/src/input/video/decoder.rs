@@ -3,7 +3,8 @@
 //! ffmpeg also turns it upright: its log does not tell a mirrored display matrix from a plain one, and
 //! `--crop` should count in the picture that a player shows.
 
-use std::io::{BufRead, BufReader, Read};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 use std::process::{Child, ChildStdout};
 use std::sync::{Arc, OnceLock};
@@ -15,11 +16,11 @@ use crossbeam_channel::Receiver;
 use framescore::{ColorSpace, Matrix, PixelFormat, Transfer};
 
 use super::complaints::Complaints;
-use super::container::{mp4, transport};
+use super::container::{Survey, mp4};
 use super::ffmpeg;
 use super::header::Header;
 use super::log::{FrameNote, Log, PIXEL_FORMATS};
-use super::origin::{Origin, Passed};
+use super::origin::{self, Origin, Passed};
 use super::probe::Probe;
 use super::tags::Tags;
 use super::times::Times;
@@ -41,8 +42,8 @@ pub enum Track {
 
 pub struct Video {
     origin: Origin,
-    /// The input's first bytes.
-    head: Vec<u8>,
+    /// It goes on beside the decoding, and for a pipe it is what feeds ffmpeg.
+    survey: Option<JoinHandle<io::Result<Survey>>>,
     ffmpeg: Child,
     pixels: BufReader<ChildStdout>,
     notes: Receiver<FrameNote>,
@@ -58,23 +59,24 @@ pub struct Video {
 
 impl Video {
     pub fn from_file(path: &Path, head: Vec<u8>, track: Track) -> Result<Self> {
-        Self::start(Origin::File(path.into()), head, track)
+        let (file, mut video) = (File::open(path)?, Self::start(Origin::File(path.into()), track)?);
+        video.survey = Some(thread::spawn(move || Survey::of(&head, file)));
+        Ok(video)
     }
 
     /// `bytes` begin with the `head`.
     pub fn from_pipe(bytes: Box<dyn Read + Send>, head: Vec<u8>, track: Track) -> Result<Self> {
-        if mp4::index_is_last(&head) {
-            return Self::start(Origin::spooled(bytes)?, head, track);
+        if mp4::begins(&head) && !mp4::index_is_first(&head) {
+            return Self::from_file(&origin::spool(bytes)?, head, track);
         }
-        let (passed, is_transport) = (Passed::default(), transport::begins(&head));
-        let mut video = Self::start(Origin::Pipe(passed.clone()), head, track)?;
+        let passed = Passed::default();
+        let mut video = Self::start(Origin::Pipe(passed.clone()), track)?;
         let stdin = video.ffmpeg.stdin.take().context("ffmpeg has no input")?;
-        // If ffmpeg stops reading, its log says why.
-        thread::spawn(move || passed.pass(bytes, stdin, is_transport));
+        video.survey = Some(thread::spawn(move || Survey::of(&head, passed.tee(bytes, stdin))));
         Ok(video)
     }
 
-    fn start(origin: Origin, head: Vec<u8>, track: Track) -> Result<Self> {
+    fn start(origin: Origin, track: Track) -> Result<Self> {
         let formats: Vec<_> = PIXEL_FORMATS.iter().map(|(name, _)| *name).collect();
         let filters = format!("format={},settb=AVTB,showinfo=checksum=0", formats.join("|"));
         // Only tracks have a language, and a filter takes the first that matches, which is not the transparency.
@@ -108,7 +110,7 @@ impl Video {
         });
         Ok(Self {
             origin,
-            head,
+            survey: None,
             ffmpeg,
             pixels: BufReader::new(stdout),
             notes,
@@ -154,6 +156,23 @@ impl Video {
         Ok(color.with_transfer(transfer.unwrap_or(Transfer::Sdr)))
     }
 
+    /// What the container shows to be wrong. It also tells the times when the video is said to end.
+    fn flaw(&mut self, miscounted: bool) -> Result<Option<&'static str>> {
+        let survey =
+            self.survey.take().and_then(|survey| survey.join().ok()).context("the decoder failed on it")?;
+        let Survey { video_end, hold, is_cut_short, skips_packets } = survey.context("cannot read it")?;
+        (self.times.claim, self.times.hold) =
+            (self.header.get().and_then(|header| header.claim(video_end)), hold);
+        // An MP4 whose frames reach its stated end has lost only sound.
+        let has_every_frame = video_end.is_some() && hold.is_none() && self.times.reaches_its_end();
+        Ok(if is_cut_short && !has_every_frame {
+            Some("it stops short of its end")
+        } else {
+            // A stream can declare that its count starts again, which ffmpeg reads.
+            (skips_packets && miscounted).then_some("packets are missing")
+        })
+    }
+
     /// Judges the input once ffmpeg has no more to give. It may exit with 0 on a truncated file.
     fn finish(&mut self) -> Result<()> {
         let status = self.ffmpeg.wait()?;
@@ -178,16 +197,13 @@ impl Video {
         let fault = match (complaints.early, complaints.later.or(failure)) {
             (Some(fault), _) if !self.probe()?.starts_without_key_frame => format!("ffmpeg: {fault}"),
             (_, Some(fault)) => format!("ffmpeg: {fault}"),
-            _ if self.format() == "mpegts"
-                && self.origin.transport_losses()?.are_real(complaints.miscounted) =>
-            {
-                "packets are missing".into()
-            }
-            _ if self.origin.is_short_y4m(&self.head)? => "its last frame is short".into(),
-            _ => {
-                self.whole = true;
-                return Ok(());
-            }
+            _ => match self.flaw(complaints.miscounted)? {
+                Some(flaw) => flaw.into(),
+                None => {
+                    self.whole = true;
+                    return Ok(());
+                }
+            },
         };
         let last = last.as_secs_f64();
         bail!(
@@ -205,10 +221,6 @@ impl Source for Video {
                 None => return Ok(false),
             }
         };
-        if let Some(header) = self.header.get().filter(|_| self.times.last().is_none()) {
-            self.times.claim =
-                header.claim((self.format() == "mov").then(|| self.origin.mp4_video_end()).flatten());
-        }
         picture.layout = note.layout;
         picture.layout.color = self.color(&note)?;
         picture.time = Some(self.times.time_of(note.stamp, || {

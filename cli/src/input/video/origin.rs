@@ -1,15 +1,15 @@
-//! Where a video's bytes come from, and what they tell by themselves.
+//! Where a video's bytes come from.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read, Write};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
+use std::process::ChildStdin;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use tempfile::{NamedTempFile, TempPath};
 
-use super::container::{mp4, transport, y4m};
+use super::container::Skim;
 
 /// As much of a pipe as is kept for reading the container's header.
 const HEAD: usize = 1 << 20;
@@ -30,76 +30,61 @@ pub enum Origin {
     Pipe(Passed),
 }
 
-/// What is kept of the bytes that have gone through a pipe.
+/// The first bytes that have gone through a pipe.
 #[derive(Clone, Default)]
-pub struct Passed(Arc<Mutex<Kept>>);
-
-#[derive(Default)]
-struct Kept {
-    head: Vec<u8>,
-    len: u64,
-    losses: transport::Losses,
-}
+pub struct Passed(Arc<Mutex<Vec<u8>>>);
 
 impl Passed {
     pub fn head(&self) -> Vec<u8> {
-        lock(&self.0).head.clone()
+        lock(&self.0).clone()
     }
 
-    /// Copies all of `from` to `to`, with a look at each part before it goes.
-    pub fn pass(&self, mut from: impl Read, mut to: impl Write, is_transport: bool) -> io::Result<()> {
-        let mut buffer = vec![0; 1 << 16];
-        while let len @ 1.. = from.read(&mut buffer)? {
-            let (mut kept, part) = (lock(&self.0), &buffer[..len]);
-            let room = HEAD - kept.head.len();
-            kept.head.extend_from_slice(&part[..room.min(len)]);
-            kept.len += len as u64;
-            if is_transport {
-                kept.losses.write_all(part)?;
-            }
-            drop(kept);
-            to.write_all(part)?;
-        }
-        Ok(())
+    /// Whatever is read from the result also goes to ffmpeg.
+    pub fn tee(self, from: Box<dyn Read + Send>, to: ChildStdin) -> impl Skim {
+        BufReader::with_capacity(1 << 16, Tee { from, to, passed: self })
     }
 }
 
-impl Origin {
-    /// A temporary copy of a pipe that cannot be read in order.
-    pub fn spooled(mut bytes: impl Read) -> Result<Self> {
-        let mut spool = || {
-            let (mut file, path) = NamedTempFile::new()?.into_parts();
-            let name = lock(&SPOOL).insert(path).to_path_buf();
-            io::copy(&mut bytes, &mut file).map(|_| Self::File(name))
-        };
-        spool().context(
-            "cannot copy it to the temporary folder; free some space there, set TMPDIR, or name the file",
-        )
-    }
+struct Tee {
+    from: Box<dyn Read + Send>,
+    to: ChildStdin,
+    passed: Passed,
+}
 
-    /// When the video of an MP4 ends.
-    pub fn mp4_video_end(&self) -> Option<Duration> {
-        match self {
-            Self::File(path) => mp4::video_end(File::open(path).ok()?),
-            Self::Pipe(passed) => mp4::video_end(Cursor::new(passed.head())),
-        }
+impl Read for Tee {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let (len, mut head) = (self.from.read(buffer)?, lock(&self.passed.0));
+        let room = HEAD - head.len();
+        head.extend_from_slice(&buffer[..room.min(len)]);
+        drop(head);
+        // ffmpeg stops reading once it has all of the video, and otherwise its log says why.
+        _ = self.to.write_all(&buffer[..len]);
+        Ok(len)
     }
+}
 
-    /// Whether a y4m file that has been read to its end stops within a frame.
-    pub fn is_short_y4m(&self, head: &[u8]) -> io::Result<bool> {
-        let len = match self {
-            Self::File(path) => path.metadata()?.len(),
-            Self::Pipe(passed) => lock(&passed.0).len,
-        };
-        Ok(y4m::is_cut_short(head, len))
+impl Skim for BufReader<Tee> {
+    fn skim(&mut self, len: u64) -> io::Result<u64> {
+        io::copy(&mut self.take(len), &mut io::sink())
     }
+}
 
-    /// Of a transport stream that has been read to its end.
-    pub fn transport_losses(&self) -> io::Result<transport::Losses> {
-        let mut losses = transport::Losses::default();
-        match self {
-            Self::File(path) => io::copy(&mut File::open(path)?, &mut losses).map(|_| losses),
-            Self::Pipe(passed) => Ok(std::mem::replace(&mut lock(&passed.0).losses, losses)),
-        }
+impl Skim for File {
+    fn skim(&mut self, len: u64) -> io::Result<u64> {
+        let at = self.stream_position()?;
+        let len = len.min(self.metadata()?.len().saturating_sub(at));
+        self.seek(SeekFrom::Start(at + len)).map(|_| len)
     }
+}
+
+/// Copies a pipe that cannot be read in order to a temporary file.
+pub fn spool(mut bytes: impl Read) -> Result<PathBuf> {
+    let mut spool = || {
+        let (mut file, path) = NamedTempFile::new()?.into_parts();
+        let name = lock(&SPOOL).insert(path).to_path_buf();
+        io::copy(&mut bytes, &mut file).map(|_| name)
+    };
+    spool().context(
+        "cannot copy it to the temporary folder; free some space there, set TMPDIR, or name the file",
+    )
 }

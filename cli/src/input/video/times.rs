@@ -42,6 +42,8 @@ struct Run {
 #[derive(Default)]
 pub struct Times {
     pub claim: Option<Claim>,
+    /// How long the last frame stays, if the container says just that.
+    pub hold: Option<Duration>,
     /// From the frame before the last to the last.
     step: Duration,
     run: Option<Run>,
@@ -109,10 +111,18 @@ impl Times {
         ends.into_iter().flatten()
     }
 
+    /// Whether there is no room for another frame before the end.
+    pub fn reaches_its_end(&self) -> bool {
+        self.end() <= self.next().map(|next| next + CLAIM_PRECISION)
+    }
+
     /// When a video that was read to its end stops. A screen recording's last frame may stay for long, which
     /// only the container knows.
     pub fn end(&self) -> Option<Duration> {
         let ((last, stamp), next) = self.last.zip(self.next())?;
+        if let Some(hold) = self.hold {
+            return Some(last + hold);
+        }
         // ffmpeg guesses the rate from the first frames, and guesses low if there is a gap among them.
         let next = if !self.step.is_zero() && self.step + CLAIM_PRECISION < next - last {
             last + self.step

@@ -79,8 +79,8 @@ fn a_recording_that_ends_on_a_held_frame_lasts_to_its_end() {
     // A key frame is last both in the file and on the screen, whatever the order of those before it.
     ffmpeg(&desk, "-f lavfi -i testsrc2=s=64x48:r=25:d=2,scroll=h=0.05 -force_key_frames 1.96 pictures.mkv");
     let held = "-bsf:v setts=pts=PTS:dts=DTS:duration='DURATION*if(eq(N,49),150,1)'";
-    // A transport stream cannot say how long a frame stays, and ffmpeg 5.1 does not say it of a fragment's.
-    for (which, summary) in summaries(&desk, &CONTAINERS[..3], held, 3) {
+    // A transport stream cannot say how long a frame stays.
+    for (which, summary) in summaries(&desk, &CONTAINERS[..4], held, 3) {
         assert!((number(&summary["duration_s"]) - 7.96).abs() < 0.011, "{which}: {summary}");
         assert_stretches(&summary["intervals"], &[(1.96, 7.96)], 0.011);
     }
@@ -144,6 +144,18 @@ fn jpegs_or_pngs_back_to_back_are_a_video() {
             assert_eq!(run.exits(3).says(&["black for 2.00 s"]).rows()[0]["frames"], 75, "{codec}");
         }
     }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn matroska_as_gstreamer_begins_it_is_known_in_a_pipe() {
+    let desk = Desk::new();
+    ffmpeg(&desk, "-f lavfi -i testsrc2=s=64x48:r=25:d=1 -live 1 a.mkv");
+    let header =
+        b"\x1A\x45\xDF\xA3\x01\0\0\0\0\0\0\x14\x42\x82\x89matroska\0\x42\x87\x81\x02\x42\x85\x81\x02";
+    let file = desk.read("a.mkv");
+    let segment = file.windows(4).position(|id| id == b"\x18\x53\x80\x67").unwrap();
+    assert_eq!(desk.pipe("summary -", [header, &file[segment..]].concat()).exits(0).rows()[0]["frames"], 25);
 }
 
 #[test]

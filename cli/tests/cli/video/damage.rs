@@ -102,6 +102,12 @@ fn segments_that_were_joined_are_whole_and_lost_packets_are_damage() {
         let key_frame = frame_starts(&all)[25];
         desk.write(&name, [&all[..key_frame + 3 * PACKET], &all[key_frame + 5 * PACKET..]].concat());
         assert_damaged(&desk, &name);
+        // Whole frames, up to the tables before a key frame.
+        desk.write(
+            &name,
+            [&all[..frame_starts(&all)[30]], &all[frame_starts(&all)[50] - 2 * PACKET..]].concat(),
+        );
+        assert_damaged(&desk, &name);
         desk.write(&name, &all[..key_frame + 50]);
         assert_damaged(&desk, &name);
     }
@@ -116,6 +122,25 @@ fn a_harmed_frame_is_damage_wherever_it_is_and_whatever_the_file_is_called() {
         ffmpeg(&desk, &format!("-i all.mkv -c copy -bsf:v noise=amount='20*eq(n,{frame})' {name}"));
         assert_damaged(&desk, name);
     }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn an_mp4_that_stops_between_frames_is_damaged_and_a_file_that_lost_only_sound_is_whole() {
+    let desk = Desk::new();
+    for layout in ["faststart", "frag_keyframe+empty_moov"] {
+        ffmpeg(&desk, &format!("{MOVING} -bf 0 -movflags {layout} all.mp4"));
+        let all = desk.read("all.mp4");
+        // Each unit of H.264 begins with its length.
+        let first = all.windows(4).position(|kind| kind == b"mdat").unwrap() + 4;
+        let after = |at: usize| at + 4 + u32::from_be_bytes(all[at..at + 4].try_into().unwrap()) as usize;
+        desk.write("cut.mp4", &all[..(0..30).fold(first, |at, _| after(at))]);
+        assert_damaged(&desk, "cut.mp4");
+    }
+    ffmpeg(&desk, &format!("{MOVING} -f lavfi -i sine=d=20 -movflags faststart all.mp4"));
+    let all = desk.read("all.mp4");
+    desk.write("cut.mp4", &all[..all.len() - 5000]);
+    assert_eq!(desk.run("summary cut.mp4").exits(0).rows()[0]["frames"], 75);
 }
 
 #[test]

@@ -124,7 +124,8 @@ fn assert_wide_gamuts_become_srgb(desk: &Desk) {
     desk.write("bare.png", encode(p3, ImageFormat::Png));
     heif_enc(desk, "profiled.png -o icc.heic");
     encode_av1(desk, "bare.png", ["smpte432", "iec61966-2-1"], "nclx.avif");
-    ["icc.heic", "nclx.avif"].iter().for_each(|still| assert_shows(desk, still, &[gradient()]));
+    heif_enc(desk, "--avif profiled.png -o icc.avif");
+    ["icc.heic", "icc.avif", "nclx.avif"].iter().for_each(|still| assert_shows(desk, still, &[gradient()]));
 
     let mut damaged = desk.read("icc.heic");
     let signature = damaged.windows(4).position(|bytes| bytes == b"acsp").unwrap();
