@@ -86,8 +86,11 @@ pub(crate) fn release_to_system() {
     // SAFETY: each block is freed once and never used, and `malloc_trim` touches only free memory.
     unsafe {
         // Off the main thread, glibc trims holes but not the free end of a heap, which can be 64 MB. Taking
-        // that end in untouched blocks and holding only the last turns it into a hole.
-        let [blocks @ .., last] = std::hint::black_box([(); 64].map(|()| libc::malloc(1 << 20)));
+        // that end in untouched blocks and holding only the last turns it into a hole. The blocks fill the
+        // other holes first, so there must be enough for all that is free.
+        let free_mebibytes = libc::mallinfo().fordblks.cast_unsigned() >> 20;
+        let blocks: Vec<_> = (0..free_mebibytes.max(64)).map(|_| libc::malloc(1 << 20)).collect();
+        let (blocks, last) = std::hint::black_box((blocks, libc::malloc(1 << 20)));
         blocks.into_iter().for_each(|block| libc::free(block));
         libc::malloc_trim(0);
         libc::free(last);
