@@ -16,7 +16,6 @@ from oracle import binary, damage
 
 NAMED = 0.5  # a defect above this is reported as present
 POOR = 0.4
-POOR_SCREEN = 0.6  # the threshold that docs/scores.md gives for screens
 GREEN = np.array([0, 135, 0], np.uint8)  # zeroed YUV
 X264 = "-c:v libx264 -preset veryfast -threads 1 -pix_fmt yuv420p"
 
@@ -129,7 +128,7 @@ def test_on_a_display_a_bitrate_ladder_of_text_is_in_the_order_of_legibility(tmp
     low, middle, high = (
         score_files(rung, "--display=1920x1080", "--score-fps=2")["quality"][-1] for rung in rungs
     )
-    assert low + 0.05 < middle < high - 0.05 and low < POOR_SCREEN, (low, middle, high)
+    assert low + 0.05 < middle < high - 0.05 and low < POOR, (low, middle, high)
 
 
 def test_a_burnt_out_spot_on_a_page_is_glare_has_its_place_and_costs_quality(pages):

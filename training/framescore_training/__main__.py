@@ -1,46 +1,81 @@
-"""Trains, exports and evaluates model 3. Run the same command again to resume."""
+"""Gathers the data, then trains, exports and measures the model. Run it again to resume."""
 
 import argparse
-import logging
+from functools import partial
 from pathlib import Path
 
-import cv2
 import torch
 
-from .evaluation.report import SECTIONS
-from .pipeline import Run, Settings
+from .corpus import groups, hard, shards, taught
+from .data.gather import gather, manifest
+from .data.sources import Part
+from .evaluation import report, sheets
+from .evaluation.panel import Candidate, Panel
+from .export.write import to_onnx
+from .files import start_logging, whole
+from .student import train
+from .teacher.fit import Rated, fit
 
-NEEDED = ("rated/scores.csv", "camera/sources.csv", "photos", "screens", "pages", "blur", "clips")
+# Raise this with every change to the recipe: scores of different versions are not comparable.
+VERSION = "4.0.0"
+STEPS = 7000
+SHARDS = {"damaged": 170, "taught": 40, "hard": 100}
+
+
+def _arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("python -m framescore_training", description=__doc__)
+    parser.add_argument("data", type=Path, help="folder of the data sets: see README.md")
+    parser.add_argument("work", type=Path, help="folder for corpora, checkpoints and results")
+    parser.add_argument("--size", type=float, default=1, help="the run's length (default: 1)")
+    parser.add_argument("--cores", type=int, default=2, help="for making the corpora (default: 2)")
+    parser.add_argument("--part", choices=("validation", "test"), default="validation")
+    parser.add_argument("--measure", nargs="+", choices=report.SECTIONS, default=report.SECTIONS)
+    arguments = parser.parse_args()
+    if not (0 < arguments.size < float("inf") and arguments.cores > 0):
+        parser.error("--size and --cores must be above 0")
+    return arguments
+
+
+def _trained(arguments: argparse.Namespace, rated: Rated, folder: Path) -> bytes:
+    def scaled(amount: int) -> int:
+        return max(round(amount * arguments.size), 1)
+
+    makers: dict[str, shards.GroupMaker] = {
+        "damaged": groups.damaged,
+        "hard": hard.hard,
+        "taught": partial(taught.taught, teacher=rated.teacher),
+    }
+    inputs = arguments.data, rated.photos[Part.TRAIN], arguments.cores
+    corpora = {
+        name: shards.build(arguments.work / name, scaled(SHARDS[name]), maker, *inputs)
+        for name, maker in makers.items()
+    }
+    student = train.initial(corpora, pretrained=True)
+    train.train(student, corpora, scaled(STEPS), folder / "checkpoint.pt")
+    return to_onnx(student, VERSION)
 
 
 def main() -> None:
     """The command."""
-    parser = argparse.ArgumentParser("python -m framescore_training", description=__doc__)
-    parser.add_argument("data", type=Path, help="the data folder: see training/README.md")
-    parser.add_argument("model2", type=Path, help="the file of model 2, to start from")
-    parser.add_argument("work", type=Path, help="folder for corpora, checkpoints and results")
-    parser.add_argument("--size", type=float, default=1, help="the run's length (default: 1)")
-    parser.add_argument("--measure", nargs="+", choices=SECTIONS, default=list(SECTIONS))
-    parser.add_argument("--threads", type=int, default=1, help="more changes the weights slightly")
-    parser.add_argument(
-        "--bfloat16", action="store_true", help="faster on a processor that has it, else far slower"
-    )
-    arguments = parser.parse_args()
-    if missing := [name for name in NEEDED if not (arguments.data / name).exists()]:
-        parser.error(f"{arguments.data} has no {', '.join(missing)}: see training/README.md")
-    if not arguments.model2.is_file():
-        parser.error(f"{arguments.model2} is no file: see training/README.md")
-    if not (0 < arguments.size < float("inf") and arguments.threads > 0):
-        parser.error("--size and --threads must be above 0")
-
-    logging.basicConfig(format="%(asctime)s %(message)s")
-    logging.getLogger(__package__).setLevel(logging.INFO)
-    torch.set_num_threads(arguments.threads)
-    cv2.setNumThreads(arguments.threads)
+    arguments = _arguments()
+    data, work, part = arguments.data, arguments.work, Part(arguments.part)
+    start_logging()
+    torch.set_num_threads(1)  # a second one would save only a fifth of the time
     torch.set_flush_denormal(True)
-    places = arguments.data, arguments.model2, arguments.work
-    run = Run(Settings(*places, arguments.size, arguments.bfloat16))
-    print(run.evaluate(run.models(), arguments.measure).read_text())
+    gather(manifest(), data, work / "clones")
+    rated, folder = fit(data, work / "teacher", arguments.cores), work / f"size-{arguments.size:g}"
+    model = folder / "default.onnx"
+    if not model.exists():
+        with whole(model) as file:
+            file.write(_trained(arguments, rated, folder))
+
+    panel = Panel(Candidate(model.read_bytes()), data, part, rated.photos[part])
+    with (folder / f"{part.value}.md").open("w", encoding="utf-8") as table:
+        for line in report.lines(panel, arguments.measure):
+            print(line, flush=True)
+            print(line, file=table)
+    sheets.glare(panel, folder / f"{part.value}-glare.png")
+    sheets.misses(panel, folder / f"{part.value}-misses.png")
 
 
 if __name__ == "__main__":

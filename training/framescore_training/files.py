@@ -33,3 +33,9 @@ def cached(path: Path, make: Callable[[], NDArray[Any]]) -> NDArray[Any]:
             "%s/%s took %.1f s of CPU", path.parent.name, path.name, time.process_time() - start
         )
     return np.load(path, mmap_mode="r")
+
+
+def start_logging() -> None:
+    """Sends this package's progress to the standard error stream."""
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger(__package__).setLevel(logging.INFO)

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from framescore_training.data import sources
+from framescore_training.data.sources import Photo
 from framescore_training.imaging import optics
 from framescore_training.imaging.pixels import Pixels
 
@@ -23,7 +24,7 @@ def data(landscape: Pixels, tmp_path_factory: pytest.TempPathFactory) -> Path:
     folder = tmp_path_factory.mktemp("data")
 
     def save(name: str, frame: Pixels) -> None:
-        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         Image.fromarray(frame).save(folder / name, quality=95, method=0)
 
     for index in range(12):
@@ -31,9 +32,19 @@ def data(landscape: Pixels, tmp_path_factory: pytest.TempPathFactory) -> Path:
     ratings = "".join(f"{index}.jpg,{80 - 5 * index}\n" for index in range(12))
     (folder / "rated/scores.csv").write_text("file,mos\n" + ratings)
     for index in range(3):
-        for name in (f"photos/{index}.webp", f"screens/app__{index}.webp", f"pages/{index}.jpg"):
-            save(name, np.roll(landscape, 50 * index, axis=1))
+        for name in (
+            "photos/{}.webp",
+            "screens/app__{}.webp",
+            "handwriting/a/{}.jpg",
+            "labels/partial/{}.png",
+        ):
+            save(name.format(index), np.roll(landscape, 50 * index, axis=1))
         save(f"camera/{index}.jpg", landscape)
     cameras = "file,iso,path\n0.jpg,,Canon A\n1.jpg,800,Canon B\n2.jpg,100,Nikon C\n"
     (folder / "camera/sources.csv").write_text(cameras)
     return folder
+
+
+@pytest.fixture(scope="session")
+def photos(data: Path) -> list[Photo]:
+    return sources.all_rated(data) + [Photo(path, 0.75) for path in sorted(data.glob("photos/*"))]

@@ -62,7 +62,7 @@ def assert_sampled_alike(picture: Pixels, setting: Setting, folder: Path) -> Non
     row = json.loads(framescore(stored, "score", "-", "--format=jsonl", "--tiles", *flags))
     scores, areas, tiles = session(DEFAULT_MODEL.read_bytes()).run(None, view.inputs())
     found = [*row["defects"].values(), *(row["areas"][name] for name in AREAS)]
-    assert found == pytest.approx([*scores[0, 1:], *areas[0]], abs=1e-4)
+    assert found == pytest.approx([*scores[0, 1:6], *areas[0]], abs=1e-4)
     assert row["quality"] == pytest.approx(0 if "blank" in row["flags"] else scores[0, 0], abs=1e-4)
     # On a fine grid, bars add nothing and each of the model's tiles lies where it was taken from.
     fine = (np.arange(7 * 200) + 0.5) / (7 * 200)

@@ -25,13 +25,13 @@ def test_inputs_output_version_and_size_are_what_the_core_expects(model: Candida
         ("thumbnail", "tensor(uint8)", [1, 3, 224, 224]),
         ("patches", "tensor(uint8)", [1, 49, 32, 32]),
         ("coverage", "tensor(uint8)", [1, 7, 7]),
-        ("scores", "tensor(float)", [1, 6]),
+        ("scores", "tensor(float)", [1, 7]),
         ("areas", "tensor(float)", [1, 3]),
         ("tiles", "tensor(float)", [1, 3, 7, 7]),
     ]
     version = model.session.get_modelmeta().custom_metadata_map[VERSION_KEY]
     assert re.fullmatch(r"\d+\.\d+\.\d+", version)
-    assert DEFAULT_MODEL.stat().st_size <= 4_000_000
+    assert DEFAULT_MODEL.stat().st_size <= 3_000_000
 
 
 def test_core_ml_takes_every_kind_of_operator() -> None:

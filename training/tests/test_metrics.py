@@ -23,9 +23,8 @@ def test_wilsons_interval_matches_a_published_one() -> None:
     assert wilson(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
 
 
-def test_copies_of_a_row_in_one_cluster_do_not_narrow_an_interval() -> None:
-    values = np.random.default_rng(0).normal(size=30)
-    copies = values.repeat(9)
-    alone = bootstrap(lambda rows: values[rows].mean(), np.arange(30))
-    together = bootstrap(lambda rows: copies[rows].mean(), np.arange(30).repeat(9))
-    assert together == pytest.approx(alone)
+def test_the_bootstrap_of_a_mean_is_two_standard_errors_wide() -> None:
+    values = np.random.default_rng(0).normal(size=400)
+    error = 1.96 * values.std() / 20
+    interval = bootstrap(lambda rows: values[rows].mean(), 400)
+    assert interval == pytest.approx((values.mean() - error, values.mean() + error), abs=0.015)

@@ -4,58 +4,58 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
+import timm
 import torch
 from torch import nn
 
 from framescore_training.corpus import groups, shards
-from framescore_training.corpus.labels import Example
-from framescore_training.corpus.shards import Corpora
-from framescore_training.data import sources
-from framescore_training.data.camera_scenes import CameraScenes
 from framescore_training.evaluation.panel import Candidate
 from framescore_training.export.write import to_onnx
-from framescore_training.imaging.optics import Random
 from framescore_training.imaging.pixels import Pixels
-from framescore_training.recipe import Stage
 from framescore_training.sampling.view import Region, sample
-from framescore_training.student import losses, train, vary
-from framescore_training.student.detail import mosaic
+from framescore_training.student import losses, scene, train, vary
+from framescore_training.student.detail import DetailBranch, mosaic
 from framescore_training.student.network import Student
-
-BATCH = {"faults": 1, "rated": 1}
 
 
 @pytest.fixture(scope="module", autouse=True)
 def small() -> Iterator[None]:
     torch.set_num_threads(1)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(shards, "GROUPS_PER_SHARD", 2)
         patch.setattr(train, "CHECKPOINT_EVERY", 2)
-        patch.setattr(train, "STANDARDISING", BATCH)
+        patch.setattr(train, "BATCHES", ({"damaged": 1}, {"damaged": 2}))
         yield
 
 
-def build(data: Path, folder: Path, count: int) -> Corpora:
-    def scenes(random: Random) -> CameraScenes:
-        return CameraScenes(data, sources.Part.TRAIN, random, sources.all_rated(data))
-
-    def damaged(_: int, random: Random) -> list[Example]:
-        return groups.hard(scenes(random))
-
-    return {name: shards.build(folder / name, count, damaged) for name in ("faults", "rated")}
-
-
 @pytest.fixture(scope="module")
-def corpora(data: Path, tmp_path_factory: pytest.TempPathFactory) -> Corpora:
-    return build(data, tmp_path_factory.mktemp("corpus"), 2)
+def corpora(data, photos, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("corpus") / "damaged"
+    return {"damaged": shards.build(folder, 2, groups.damaged, data, photos, 2, size=2)}
 
 
-def test_a_corpus_that_is_made_longer_is_the_one_made_at_once(
-    data: Path, corpora: Corpora, tmp_path: Path
-) -> None:
-    build(data, tmp_path, 1)
-    for name, (first, second) in build(data, tmp_path, 2).items():
-        assert first.tobytes() != second.tobytes() == corpora[name][1].tobytes()
+def test_a_corpus_that_is_made_longer_is_the_one_made_at_once(data, photos, corpora, tmp_path):
+    for count in (1, 2):
+        built = shards.build(tmp_path / "damaged", count, groups.damaged, data, photos, 1, size=2)
+    assert built[0].tobytes() != built[1].tobytes() == corpora["damaged"][1].tobytes()
+
+
+def test_folded_layers_compute_and_learn_as_timms_do():
+    torch.manual_seed(0)
+    stage = timm.create_model(scene.SOURCE).blocks[2]
+    stage(torch.randn(8, 64, 28, 28))  # gives the batch norms statistics
+    maps = torch.randn(2, 64, 28, 28, requires_grad=True)
+    wanted = stage.eval()(maps)
+    scene._fold(stage)
+    got = stage.train()(maps)
+    assert torch.allclose(got, wanted, atol=1e-3, rtol=1e-3)
+    slopes = [torch.autograd.grad(each.square().mean(), maps)[0] for each in (got, wanted)]
+    assert (slopes[0] - slopes[1]).norm() < 0.01 * slopes[1].norm()
+
+
+def test_patches_are_read_alike_in_training_and_in_use():
+    torch.manual_seed(0)
+    branch, patches = DetailBranch(), 255 * torch.rand(2, 49, 32, 32)
+    assert torch.allclose(branch.train()(patches), branch.eval()(patches), atol=1e-4)
 
 
 def test_varying_a_batch_moves_pixels_patches_and_labels_together() -> None:
@@ -76,13 +76,10 @@ def test_varying_a_batch_moves_pixels_patches_and_labels_together() -> None:
     assert len(places) > 3
 
 
-def test_a_run_that_is_killed_resumes_to_the_same_weights(
-    corpora: Corpora, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
-) -> None:
+def test_a_run_that_is_killed_resumes_to_the_same_weights(corpora, tmp_path, monkeypatch):
     def run(folder: Path) -> torch.Tensor:
-        student = train.initial(None, corpora)
-        train.train_whole(student, corpora, Stage(4, BATCH, steadies=True), folder / "whole.pt")
-        train.train_head(student, corpora, Stage(3, BATCH), folder / "head.pt")
+        student = train.initial(corpora, pretrained=False)
+        train.train(student, corpora, 4, folder / "checkpoint.pt")
         return nn.utils.parameters_to_vector(student.parameters())
 
     straight = run(tmp_path / "straight")
@@ -92,7 +89,7 @@ def test_a_run_that_is_killed_resumes_to_the_same_weights(
         with pytest.raises(StopIteration):
             run(tmp_path / "killed")
     assert torch.equal(run(tmp_path / "killed"), straight)
-    untrained = train.initial(None, corpora)
+    untrained = train.initial(corpora, pretrained=False)
     assert not torch.equal(nn.utils.parameters_to_vector(untrained.parameters()), straight)
 
 
@@ -100,24 +97,13 @@ def test_the_file_fits_and_answers_as_pytorch_does(landscape: Pixels) -> None:
     torch.manual_seed(0)
     student = Student()
     nn.init.zeros_(student.head.tiles.bias)
-    file = to_onnx(student, "3.0.0")
-    assert len(file) <= 4_000_000
+    file = to_onnx(student, "4.0.0")
+    assert len(file) <= 3_000_000
     view = sample(landscape, ignore=[Region(0, 0, 0.3, 0.3)])
     ours = Candidate(file).outputs(view)
-    assert [output.shape for output in ours] == [(6,), (3,), (3, 7, 7)]
+    assert [output.shape for output in ours] == [(7,), (3,), (3, 7, 7)]
     assert ours[2][:, 0, 0].max() == 0 < ours[2][:, 6, 6].max()
     for output, wanted in zip(
         ours, student(*map(torch.tensor, view.inputs().values())), strict=True
     ):
         assert output == pytest.approx(wanted[0].detach().numpy(), abs=1e-3)
-
-
-def test_lowered_odds_touch_one_area_alone(landscape: Pixels) -> None:
-    torch.manual_seed(0)
-    student, inputs = Student().eval(), sample(landscape).inputs()
-    thumbnail, patches, coverage = map(torch.tensor, inputs.values())
-    features = student.trunk(thumbnail, patches)
-    before = student.head(features, coverage).tiles
-    student.head.lower_odds("broken", 3)
-    ratios = (before - student.head(features, coverage).tiles).exp().mean(dim=(0, 2, 3))
-    assert ratios.tolist()[:3] == pytest.approx([1, 1, 3], rel=1e-3)

@@ -34,7 +34,7 @@ pub(super) fn open(loaded: Loaded, sampling: QualitySampling, ledger: &mut Ledge
 
 impl Assessor for Quality {
     fn assess(&mut self, pixels: &Pixels, _: &mut [f32]) -> Result<Score> {
-        let (mut scores, mut areas, mut tiles) = ([0.0; 6], [0.0; 3], [[[0.0; GRID]; GRID]; 3]);
+        let (mut scores, mut areas, mut tiles) = ([0.0; 7], [0.0; 3], [[[0.0; GRID]; GRID]; 3]);
         let (thumbnail, rest) = pixels.bytes().split_at(QUALITY_INPUTS[0]);
         let (patches, coverage) = rest.split_at(QUALITY_INPUTS[1]);
         // The model's outputs mean nothing if every tile is ignored.
@@ -42,7 +42,7 @@ impl Assessor for Quality {
             let outputs = [&mut scores[..], &mut areas, tiles.as_flattened_mut().as_flattened_mut()];
             self.run([thumbnail, patches, coverage], outputs)?;
         }
-        let [quality, blur, noise, compression, underexposure, overexposure] = scores;
+        let [quality, blur, noise, compression, underexposure, overexposure, _screen] = scores;
         let blank = self.is_blank(pixels);
         let scored = pixels.placement.as_ref().map_or(Region::WHOLE, |placement| placement.region);
         Ok(Score {

@@ -4,119 +4,72 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..data import graphics
-from ..data.camera_scenes import CameraScenes
-from ..data.scenes import Kind, Scene
-from ..faults import capture, local, simple
-from ..faults.simple import Degraded, Fault, FaultMaker
-from ..imaging import optics, slices
-from ..imaging.optics import Random
-from ..imaging.pixels import Floats
-from ..teacher import siglip
-from ..teacher.opinion import Teacher
+from ..data.scenes import Kind, Scene, Scenes
+from ..faults import capture, light, local, simple, video
+from ..faults.simple import Degraded, FaultMaker
+from ..imaging import optics
 from . import twins
 from .labels import Example, Labeller
 
 GROUP = 4
-# How far a scene's own quality is believed. A clean photo's is only assumed.
-TRUST = {Kind.PHOTO: 0.25, Kind.LARGE: 0.25, Kind.PAGE: 0.5, Kind.RATED: 0.5, Kind.SCREEN: 1.0}
-CLEAN_QUALITY = {Kind.PHOTO: 0.74, Kind.LARGE: 0.72, Kind.PAGE: 0.74, Kind.SCREEN: 0.88}
+SPARSE_SHARE = 0.3
 
-# How often each fault is drawn for a photo, a page and a screen.
-Weights = dict[FaultMaker, tuple[float, float, float]]
-FAULT_WEIGHTS: Weights = {
-    capture.lens: (18, 16, 0),
-    capture.sensor: (5, 3, 0),
-    capture.grain: (13, 4, 0),
-    capture.snow: (1, 0, 0),
-    capture.then(simple.blur, simple.noise): (6, 10, 2),
-    capture.then(simple.blur, simple.jpeg): (2, 2, 2),
-    capture.then(simple.underexposure, capture.sensor): (2, 1, 0),
-    simple.blur: (6, 4, 16),
-    simple.upscaling: (2, 2, 6),
-    simple.noise: (4, 2, 8),
-    simple.jpeg: (6, 3, 9),
-    simple.video: (5, 2, 20),
-    simple.streaming: (10, 3, 7),
-    simple.underexposure: (6, 3, 6),
-    simple.overexposure: (5, 2, 3),
-    simple.haze: (2, 2, 2),
-    simple.shrinking: (1, 1, 2),
-    simple.cross_fade: (0, 0, 4),
-    local.soft_side: (4, 10, 3),
-    capture.then(local.soft_side, simple.noise, 0.25): (1, 4, 0),
-    local.soft_subject: (3, 2, 0),
-    local.soft_background: (4, 1, 0),
-    local.glare: (5, 14, 0),
-    capture.then(local.glare, simple.jpeg, 0.15): (1, 6, 0),
-    local.lost_slices: (5, 1, 3),
-    local.cut_short: (4, 2, 5),
-    capture.then(local.cut_short, simple.jpeg, 0.2): (2, 1, 1),
+# How often a photo, large footage, a studio shot, a call, a page and a screen are drawn, and how
+# often each fault is drawn for them.
+SCENE_WEIGHTS = (31, 10, 3, 15, 22, 19)
+FAULT_WEIGHTS: dict[FaultMaker, tuple[float, ...]] = {
+    capture.lens: (8, 8, 8, 3, 12, 0),
+    capture.jolt: (4, 5, 3, 1, 4, 0),
+    capture.sensor: (3, 3, 2, 2, 2, 0),
+    capture.grain: (9, 10, 4, 3, 2, 0),
+    capture.snow: (0.7, 0, 0, 0.5, 0, 0),
+    capture.then(simple.blur, simple.noise): (3, 3, 2, 0, 7, 2),
+    capture.then(simple.blur, simple.jpeg): (1, 1, 1, 0, 1, 1),
+    capture.then(light.underexposure, capture.sensor, 0.4): (3, 1, 0, 1, 1, 0),
+    simple.blur: (6, 3, 6, 1, 4, 13),
+    simple.upscaling: (1, 4, 1, 0, 2, 7),
+    simple.noise: (5, 2, 3, 0, 1, 10),
+    simple.jpeg: (7, 2, 4, 0, 2, 14),
+    simple.key_frame: (6, 5, 3, 0, 2, 17),
+    simple.streaming: (2, 36, 1, 0, 1, 6),
+    simple.haze: (1, 1, 1, 0, 1, 2),
+    simple.shrinking: (1, 1, 1, 0, 1, 2),
+    simple.cross_fade: (0, 0, 0, 0, 0, 4),
+    light.underexposure: (9, 3, 0, 1, 3, 8),
+    light.overexposure: (10, 3, 0, 1, 3, 4),
+    light.colour_cast: (5, 3, 0, 2, 0, 0),
+    light.glare: (2, 0, 0, 0, 32, 0),
+    capture.then(light.glare, simple.jpeg, 0.15): (0, 0, 0, 0, 14, 0),
+    local.burnt_spot: (2, 2, 0, 0, 3, 0),
+    local.soft_side: (3, 3, 0, 0, 7, 3),
+    local.soft_subject: (3, 2, 0, 0, 1, 0),
+    local.soft_background: (2, 2, 0, 0, 1, 0),
+    local.cover: (3, 3, 0, 2, 1, 0),
+    video.call: (1, 1, 0, 48, 0, 2),
+    video.lost_packets: (3, 1, 0, 36, 0, 2),
+    video.cut_short: (2, 2, 1, 1, 1, 4),
+    capture.then(video.cut_short, simple.jpeg, 0.2): (1, 1, 0, 0, 1, 1),
+    video.shear: (1.5, 2, 0, 1, 1, 1.5),
+    video.combing: (3, 3, 0, 2, 0, 0.5),
 }
-# The faults that a head on model 2's own features gets wrong most often.
-HARD_WEIGHTS: Weights = {
-    capture.jolt: (24, 20, 0),
-    capture.lens: (8, 8, 0),
-    capture.grain: (14, 3, 0),
-    simple.video: (4, 1, 8),
-    simple.streaming: (8, 1, 2),
-    simple.underexposure: (2, 1, 3),
-    simple.overexposure: (4, 2, 1),
-    local.soft_side: (4, 6, 1),
-    local.soft_subject: (5, 1, 0),
-    local.soft_background: (5, 0, 0),
-    local.glare: (6, 10, 0),
-    local.lost_slices: (18, 4, 4),
-}
-LAST_WEIGHTS: Weights = {
-    capture.jolt: (10, 6, 0),
-    capture.then(simple.blur, simple.noise): (5, 14, 2),
-    simple.blur: (3, 4, 14),
-    simple.upscaling: (0, 0, 6),
-    simple.noise: (0, 0, 5),
-    simple.jpeg: (0, 0, 6),
-    simple.video: (0, 0, 8),
-    simple.underexposure: (2, 1, 12),
-    simple.cross_fade: (0, 0, 3),
-    local.cut_short: (0, 0, 3),
-}
+# Grain and blocks pass for detail on a soft or dim picture, so they often come upon one.
 ON_A_POOR_PICTURE: dict[FaultMaker, float] = {
-    capture.grain: 0.6,
-    simple.noise: 0.3,
-    simple.jpeg: 0.2,
-    local.glare: 0.15,
+    capture.grain: 0.4,
+    simple.noise: 0.2,
+    simple.jpeg: 0.15,
 }
 
 
-def taken_as_clean(scene: Scene) -> Scene:
-    """With the quality that is assumed for its kind, unless people rated it."""
-    return replace(scene, quality=CLEAN_QUALITY.get(scene.kind, scene.quality))
+def drawn(weights: list[float], scenes: Scenes) -> int:
+    """An index, as often as its weight says."""
+    return int(scenes.random.choice(len(weights), p=np.divide(weights, sum(weights))))
 
 
-def as_anchor(scene: Scene, seen: Degraded) -> Example:
-    """The first view of a group whose others are all its twins."""
-    return replace(Labeller(scene, TRUST[scene.kind])(seen), kept=1.0)
-
-
-def _scene(scenes: CameraScenes) -> Scene:
-    draws = {
-        scenes.photo: 0.23,
-        scenes.studio: 0.04,
-        scenes.decent_photo: 0.23,
-        scenes.footage: 0.21,
-        scenes.page: 0.11,
-        scenes.screen: 0.18,
-    }
-    scene = list(draws)[scenes.random.choice(len(draws), p=list(draws.values()))]()
-    return taken_as_clean(scene)
-
-
-def _sizes(scenes: CameraScenes) -> list[Example]:
+def _sizes(scenes: Scenes) -> list[Example]:
     """A whole photo and its 1080p copy, sharp and then blurred."""
     scene, random = scenes.original(), scenes.random
     copy = twins.copy_at_1080p(scene.pixels, random)
-    label = Labeller(Scene(copy, scene.kind, CLEAN_QUALITY[scene.kind]), TRUST[scene.kind])
-    sigma = optics.log_uniform(random, 0.8, 3)
+    label, sigma = Labeller(replace(scene, pixels=copy)), optics.log_uniform(random, 0.8, 3)
     soft = optics.gaussian(scene.pixels, sigma * len(scene.pixels) / len(copy))
     sharp = label(Degraded(copy))
     blurred = label(simple.blurred(twins.copy_at_1080p(soft, random), sigma))
@@ -124,130 +77,33 @@ def _sizes(scenes: CameraScenes) -> list[Example]:
         sharp,
         blurred,
         replace(sharp, pixels=scene.pixels, twin=True),
-        replace(blurred, pixels=soft, anchor=1, kept=1.0, twin=True),
+        replace(blurred, pixels=soft, anchor=1, twin=True),
     ]
 
 
-def _before(degrade: FaultMaker, scene: Scene, scenes: CameraScenes) -> Degraded:
-    """Grain and blocks pass for detail on a soft or dim picture, so they often come upon one."""
-    random = scenes.random
-    if scene.kind is Kind.SCREEN or random.random() >= ON_A_POOR_PICTURE.get(degrade, 0):
-        return Degraded(scene.pixels)
-    earlier = simple.blur if random.random() < 0.7 else simple.underexposure
-    return earlier(scene, scenes)(random.uniform(0.1, 0.55))
+def doses(scene: Scene, degrade: FaultMaker, scenes: Scenes, most: float = 1) -> list[Example]:
+    """A scene, and a milder and a stronger dose of a fault, up to the strength `most`."""
+    random, before = scenes.random, Degraded(scene.pixels)
+    if scene.kind is not Kind.SCREEN and random.random() < ON_A_POOR_PICTURE.get(degrade, 0):
+        earlier = simple.blur if random.random() < 0.7 else light.underexposure
+        before = earlier(scene, scenes)(random.uniform(0.1, 0.55))
+    fault, label = degrade(replace(scene, pixels=before.pixels), scenes), Labeller(scene)
+    # Doses lie close together as often as far apart, since a small step is the hard one to order.
+    mild = random.uniform(0, 0.6)
+    strong = mild + (1 - mild) * random.uniform(0.2, 1)
+    dosed = [label(capture.both(before, fault(most * strength))) for strength in (mild, strong)]
+    sparse = random.random() < SPARSE_SHARE
+    return [
+        replace(v, sparse=sparse) for v in (label(before), dosed[0], replace(dosed[1], anchor=1))
+    ]
 
 
-def damaged(scenes: CameraScenes, faults: Weights) -> list[Example]:
+def damaged(scenes: Scenes) -> list[Example]:
     """A scene, a milder and a stronger dose of one fault, and a twin of one of the three."""
-    if scenes.random.random() < 0.02:
+    if scenes.random.random() < 0.012:
         return _sizes(scenes)
-    return _doses(_scene(scenes), scenes, faults)
-
-
-def _doses(scene: Scene, scenes: CameraScenes, faults: Weights) -> list[Example]:
-    random = scenes.random
-    column = {Kind.PAGE: 1, Kind.SCREEN: 2}.get(scene.kind, 0)
-    weights = np.array([by_kind[column] for by_kind in faults.values()])
-    degrade = list(faults)[random.choice(len(weights), p=weights / weights.sum())]
-    before, label = _before(degrade, scene, scenes), Labeller(scene, TRUST[scene.kind])
-    fault = degrade(replace(scene, pixels=before.pixels), scenes)
-    return _group(before, fault, label, random)
-
-
-def _group(before: Degraded, fault: Fault, label: Labeller, random: Random) -> list[Example]:
-    doses = [capture.both(before, fault((half + random.random()) / 2)) for half in (0, 1)]
-    examples = [label(dose) for dose in (before, *doses)]
-    examples = [replace(example, kept=example.kept / before.kept) for example in examples]
-    anchor = int(random.choice(3, p=[0.25, 0.3, 0.45]))
-    return [*examples, twins.twin(examples[anchor], anchor, random)]
-
-
-def hard(scenes: CameraScenes) -> list[Example]:
-    """A fault that is hard to see, or a frame that must score alike when panned and in YUV."""
-    if scenes.random.random() < 0.68:
-        return damaged(scenes, HARD_WEIGHTS)
-    return _steady(_scene(scenes), scenes)
-
-
-def last(scenes: CameraScenes) -> list[Example]:
-    """For the later fits: flat graphics, and more of sizes, shake and darkened screens."""
-    random, way = scenes.random, scenes.random.random()
-    if way < 0.06:
-        return _sizes(scenes)
-    drawn = way > 0.45
-    quality = CLEAN_QUALITY[Kind.SCREEN]
-    scene = Scene(graphics.board(random), Kind.SCREEN, quality) if drawn else _scene(scenes)
-    return _doses(scene, scenes, LAST_WEIGHTS) if random.random() < 0.7 else _steady(scene, scenes)
-
-
-def live(scenes: CameraScenes) -> list[Example]:
-    """Video as it is coded in real time, whole and with losses.
-
-    Were only the frames with losses coded so, a fast encoder's blocks would pass for `broken`.
-    """
-    scene, random = _scene(scenes), scenes.random
-    preset = str(random.choice(["ultrafast", "superfast", "veryfast"], p=[0.65, 0.15, 0.2]))
-    travel, label = optics.log_uniform(random, 0.03, 1), Labeller(scene, TRUST[scene.kind])
-
-    def coded(strength: float) -> Degraded:
-        coding = slices.Coding(round(17 + 20 * strength), preset, travel)
-        video = slices.Transmission(scene.pixels, random, coding)
-        return simple.quantised(scene, video.intact, coding.qp)
-
-    if random.random() < 0.5:
-        return _group(Degraded(scene.pixels), coded, label, random)
-    coding = slices.Coding(int(random.integers(18, 31)), preset)
-    video = slices.Transmission(scene.pixels, random, coding)
-    intact = simple.quantised(scene, video.intact, coding.qp)
-    return _group(intact, local.losses_in(video), label, random)
-
-
-def _steady(scene: Scene, scenes: CameraScenes) -> list[Example]:
-    random = scenes.random
-    fault = (simple.blur, simple.video, simple.jpeg)[random.integers(3)](scene, scenes)
-    seen = fault(random.uniform(0, 0.5)) if random.random() < 0.5 else Degraded(scene.pixels)
-    changes = (twins.panned, twins.panned, twins.converted)
-    return twins.with_twins(as_anchor(scene, seen), changes, random)
-
-
-def _with_lesson(scene: Scene, lesson: Floats, trust: float, random: Random) -> list[Example]:
-    """A picture and three twins, as the teacher's lesson costs more than they do."""
-    example = replace(Labeller(scene, trust)(Degraded(scene.pixels)), lesson=lesson)
-    return [example, *(twins.twin(example, 0, random) for _ in range(GROUP - 1))]
-
-
-def rated(scenes: CameraScenes, number: int, teacher: Teacher) -> list[Example]:
-    """A rated photo. The teacher says which tiles earn the rating, and people say what it is."""
-    scene = scenes.rated_photo(number % len(scenes.rated))
-    lesson = teacher.lesson(siglip.tiles(scene.pixels))
-    lesson[..., 0] += scene.quality - lesson[..., 0].mean()
-    return _with_lesson(scene, lesson, 1, scenes.random)
-
-
-def _snapshot(scenes: CameraScenes) -> Scene:
-    """Something like a rated photo, in size too, or a video frame as the camera took it."""
-    random = scenes.random
-    faults: list[FaultMaker] = [simple.underexposure, simple.overexposure, simple.haze]
-    if random.random() < 0.2:
-        # The teacher sees 224 pixels, and so would miss a large frame's blur.
-        scene = replace(scenes.footage(), faultless=False)
-    else:
-        draws = (scenes.rated_photo, scenes.close_up, scenes.photo)
-        scene = draws[random.choice(len(draws), p=[0.55, 0.27, 0.18])]()
-        side = int(min(scene.pixels.shape[:2]) * random.uniform(0.6, 1))
-        frame = optics.crop(scene.pixels, int(side * random.uniform(1, 1.4)), side, random)
-        side = min(side, 500)
-        scene = replace(scene, pixels=optics.resize(frame, side, side), faultless=False)
-        faults += [capture.lens] * 4
-    if random.random() < 0.4:
-        fault = faults[random.integers(len(faults))](scene, scenes)
-        scene = replace(scene, pixels=fault(random.uniform(0, 0.6)).pixels)
-    return scene
-
-
-def taught(scenes: CameraScenes, teacher: Teacher) -> list[Example]:
-    """A picture that nobody but the teacher has rated."""
-    scene = _snapshot(scenes)
-    lesson = teacher.lesson(siglip.tiles(scene.pixels))
-    scene = replace(scene, quality=float(np.clip(lesson[..., 0].mean(), 0.05, 0.9)))
-    return _with_lesson(scene, lesson, 0.7, scenes.random)
+    draws = scenes.photo, scenes.footage, scenes.studio, scenes.caller, scenes.page, scenes.screen
+    column = drawn(list(SCENE_WEIGHTS), scenes)
+    degrade = list(FAULT_WEIGHTS)[drawn([row[column] for row in FAULT_WEIGHTS.values()], scenes)]
+    group = doses(draws[column](), degrade, scenes)
+    return [*group, twins.twin(group, drawn([4, 3, 3], scenes), scenes.random)]

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..data.scenes import Kind, Scene, edge_share
-from ..faults import simple
+from ..faults import light
 from ..faults.local import AREAS, MAP_SIDE
-from ..faults.simple import DEFECTS, Degraded
+from ..faults.simple import DEFECTS, Degraded, curve
 from ..imaging.pixels import Floats, Pixels
 from ..sampling.patches import PATCH
 from ..sampling.thumbnail import THUMBNAIL
@@ -18,6 +18,8 @@ from ..sampling.view import GRID, Region, sample
 from ..teacher.opinion import LESSON
 
 WORST_QUALITY = 0.04
+# `screen` says whether a picture was rendered, and not taken by a camera or a scanner.
+TRAITS = (*DEFECTS, "screen")
 # The last three are not shipped: they give each patch a lesson of its own.
 TILE_LABELS = (*AREAS, "blur", "noise", "compression")
 
@@ -29,11 +31,10 @@ RECORD = np.dtype(
         ("quality", np.float32),
         ("trust", np.float32),  # the weight of `quality`
         ("anchor", np.int64),  # the view, within its group, that this one was made from
-        ("kept", np.float32),  # the share of the anchor's quality that is left
         ("twin", np.bool_),  # whether it should score exactly as its anchor does
-        ("defects", np.float32, len(DEFECTS)),
+        ("traits", np.float32, len(TRAITS)),
         ("tiles", np.float32, (len(TILE_LABELS), GRID, GRID)),
-        ("lesson", np.float32, (LESSON, GRID, GRID)),
+        ("lesson", np.float16, (LESSON, GRID, GRID)),
     ]
 )
 
@@ -45,21 +46,21 @@ class Example:
     pixels: Pixels
     quality: float
     trust: float
-    defects: Floats
+    traits: Floats
     maps: Floats
-    kept: float = 1.0
     anchor: int = 0
     twin: bool = False
+    sparse: bool = False  # whether to sample it as a very large frame is
     ignore: Sequence[Region] = ()
     lesson: Floats = field(default_factory=lambda: np.full((GRID, GRID, LESSON), np.nan, "f"))
 
     def record(self) -> NDArray[np.void]:
         """Samples the frame, and averages the maps over its tiles."""
-        view = sample(self.pixels, ignore=self.ignore)
+        view = sample(self.pixels, ignore=self.ignore, sparse=self.sparse)
         inside = self.maps[view.picture.box(MAP_SIDE, MAP_SIDE)]
         tiles = np.stack([_resized(inside[..., at], GRID) for at in range(len(TILE_LABELS))])
         tiles[:, view.coverage == 0] = np.nan
-        labels = (self.quality, self.trust, self.anchor, self.kept, self.twin, self.defects)
+        labels = (self.quality, self.trust, self.anchor, self.twin, self.traits)
         return np.array((*view[:3], *labels, tiles, self.lesson.transpose(2, 0, 1)), RECORD)
 
 
@@ -71,7 +72,7 @@ def _resized(values: NDArray[np.generic], side: int = MAP_SIDE) -> Floats:
 def _own_maps(scene: Scene) -> dict[str, Floats]:
     """What a scene has before any fault: nothing, or nobody knows."""
     maps = {name: np.zeros((MAP_SIDE, MAP_SIDE), np.float32) for name in TILE_LABELS}
-    if scene.kind in (Kind.SCREEN, Kind.PAGE):
+    if scene.kind in (Kind.SCREEN, Kind.PAGE) and scene.faultless:
         return maps
     # A photo may have a soft background. Crisp parts are surely not soft, and flat ones not
     # visibly so.
@@ -83,23 +84,24 @@ def _own_maps(scene: Scene) -> dict[str, Floats]:
     maps["blur"][_resized(known) < 0.5] = np.nan
     if not scene.faultless:
         maps["noise"][:] = maps["compression"][:] = np.nan
-        maps["glare"][_resized(green) > 248] = np.nan
+    if scene.quality < 0.45:
+        maps["glare"][_resized(green) > 245] = np.nan
     return maps
 
 
 def _own_defects(scene: Scene) -> dict[str, float]:
     defects = dict.fromkeys(DEFECTS, 0.0)
-    if scene.kind is not Kind.SCREEN:
-        # A night scene that people like is meant to be dark.
-        meant = 0.4 if scene.kind is Kind.RATED and scene.quality > 0.6 else 0.8
-        defects["underexposure"] = meant * simple.darkness(scene.pixels)
-        defects["overexposure"] = simple.glare(scene.pixels, scene.pixels)
+    if scene.kind is Kind.PHOTO:
+        # A night scene or a white ground that people like is meant to be so.
+        unmeant = curve(scene.quality, {0.45: 1, 0.68: 0.3})
+        defects["underexposure"] = unmeant * light.darkness(scene.pixels)
+        defects["overexposure"] = unmeant * light.burn(scene.pixels, scene.pixels)
     if not scene.faultless:
         defects.update(blur=np.nan, noise=np.nan, compression=np.nan)
     # Real shake has no label. A photo that people dislike, well lit and without an edge, has it.
     well_lit = max(defects["underexposure"], defects["overexposure"]) < 0.5
-    if scene.kind is Kind.RATED and well_lit and edge_share(scene.pixels) < 0.015:
-        defects["blur"] = 1.05 - scene.quality if scene.quality < 0.42 else defects["blur"]
+    if scene.quality < 0.42 and well_lit and edge_share(scene.pixels) < 0.015:
+        defects["blur"] = 1.05 - scene.quality
     return defects
 
 
@@ -111,9 +113,8 @@ def _worse(own: float | Floats, added: float | Floats) -> Floats:
 class Labeller:
     """Labels any damaged copy of one scene."""
 
-    def __init__(self, scene: Scene, trust: float) -> None:
-        self.scene, self.trust = scene, trust
-        self.maps, self.defects = _own_maps(scene), _own_defects(scene)
+    def __init__(self, scene: Scene) -> None:
+        self.scene, self.maps, self.defects = scene, _own_maps(scene), _own_defects(scene)
 
     def __call__(self, damaged: Degraded) -> Example:
         maps, defects = dict(self.maps), dict(self.defects)
@@ -126,18 +127,20 @@ class Labeller:
                 maps[name] = _worse(maps[name], severity)
         for name, where in damaged.areas.items():
             maps[name] = _worse(maps[name], _resized(where))
-        if "glare" in damaged.areas:
+        if maps["glare"].mean() > 0.1:
             defects["overexposure"] = np.nan
-        if damaged.severities.get("overexposure", 0) > 0.3 and self.scene.kind is not Kind.SCREEN:
-            maps["glare"] = np.where(_resized(damaged.pixels[::4, ::4, 1]) > 245, np.nan, 0)
+        # Darkness and white hide the other defects, and are what a user should hear of first.
+        hidden = np.fmax(defects["underexposure"], defects["overexposure"])
+        shown = curve(np.nan_to_num(hidden), {0.55: 1, 0.9: 0.6})
+        for name in ("blur", "noise", "compression"):
+            defects[name] = np.nan_to_num(defects[name], nan=0.3 if shown < 0.8 else np.nan) * shown
         maps["soft"] = np.clip((maps["blur"] - 0.35) / 0.35, 0, 1)
         for name in ("soft", "blur", "noise", "compression"):
             maps[name] = np.where(maps["broken"] > 0.5, np.nan, maps[name])
         return Example(
             damaged.pixels,
             WORST_QUALITY + (self.scene.quality - WORST_QUALITY) * damaged.kept,
-            self.trust,
-            np.array([defects[name] for name in DEFECTS], np.float32),
+            self.scene.trust,
+            np.array([*defects.values(), self.scene.kind is Kind.SCREEN], np.float32),
             np.stack([maps[name] for name in TILE_LABELS], axis=-1, dtype=np.float32),
-            damaged.kept,
         )

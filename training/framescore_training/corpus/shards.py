@@ -8,22 +8,34 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ..files import cached
-from ..imaging.optics import Random
+from ..data.scenes import Scenes
+from ..data.sources import Photo
+from ..workers import arrays
 from .labels import Example
-
-GROUPS_PER_SHARD = 32
 
 Shard = NDArray[np.void]  # [groups, views]
 Corpora = dict[str, list[Shard]]
+GroupMaker = Callable[[Scenes], list[Example]]
 
 
-def build(folder: Path, count: int, group: Callable[[int, Random], list[Example]]) -> list[Shard]:
-    """The first `count` shards in `folder`. `group` makes the group with a given number."""
+def _shard(group: GroupMaker, data: Path, photos: list[Photo], seed: list[int], size: int) -> Shard:
+    scenes = Scenes(data, photos, np.random.default_rng(seed))
+    return np.array([[view.record() for view in group(scenes)] for _ in range(size)])
 
-    def shard(index: int) -> Shard:
-        random = np.random.default_rng([zlib.crc32(folder.name.encode()), index])
-        numbers = range(index * GROUPS_PER_SHARD, (index + 1) * GROUPS_PER_SHARD)
-        return np.array([[view.record() for view in group(number, random)] for number in numbers])
 
-    return [cached(folder / f"{index:05}.npy", partial(shard, index)) for index in range(count)]
+def build(
+    folder: Path,
+    count: int,
+    group: GroupMaker,
+    data: Path,
+    photos: list[Photo],
+    workers: int,
+    size: int = 64,
+) -> list[Shard]:
+    """The first `count` shards in `folder`, each of `size` groups."""
+    seed = zlib.crc32(folder.name.encode())
+    jobs = {
+        folder / f"{index:05}.npy": partial(_shard, group, data, photos, [seed, index], size)
+        for index in range(count)
+    }
+    return arrays(jobs, workers)

@@ -1,6 +1,6 @@
 """Changes to a frame that should not change its score."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,9 +9,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..data.camera_scenes import with_short_side
 from ..imaging import encoders, optics, overlays
-from ..imaging.optics import Random
+from ..imaging.optics import Random, with_short_side
 from ..imaging.pixels import Pixels
 from ..sampling.patches import VIEWING_SIDE
 from ..sampling.view import Region
@@ -71,21 +70,30 @@ def copy_at_1080p(frame: Pixels, random: Random) -> Pixels:
     return with_short_side(larger, VIEWING_SIDE, cv2.INTER_CUBIC)
 
 
+def relit(example: Example, random: Random) -> Example:
+    """In warmer or cooler light, which is no colour cast."""
+    gains = np.exp(random.uniform(-0.12, 0.2) * np.array([0.5, 0, -1]))
+    pixels = cv2.transform(example.pixels, np.diag(gains))
+    return replace(example, pixels=np.asarray(pixels, np.uint8))
+
+
+def resampled(example: Example, random: Random) -> Example:
+    """With the other kind of thumbnail."""
+    return replace(example, sparse=not example.sparse)
+
+
 CHANGES: dict[Change, float] = {
-    overlaid: 0.32,
-    panned: 0.3,
-    turned: 0.2,
-    converted: 0.1,
-    partly_ignored: 0.08,
+    overlaid: 0.22,
+    panned: 0.22,
+    turned: 0.12,
+    converted: 0.28,
+    partly_ignored: 0.06,
+    relit: 0.04,
+    resampled: 0.06,
 }
 
 
-def twin(example: Example, anchor: int, random: Random) -> Example:
-    """A twin of the view at `anchor` in its group."""
+def twin(group: list[Example], anchor: int, random: Random) -> Example:
+    """A twin of one view of a group."""
     change = list(CHANGES)[random.choice(len(CHANGES), p=list(CHANGES.values()))]
-    return replace(change(example, random), anchor=anchor, kept=1.0, twin=True)
-
-
-def with_twins(example: Example, changes: Iterable[Change], random: Random) -> list[Example]:
-    """A view, and its twin by each of `changes`."""
-    return [example, *(replace(change(example, random), twin=True) for change in changes)]
+    return replace(change(group[anchor], random), anchor=anchor, twin=True)

@@ -42,7 +42,7 @@ Colour = tuple[int, ...]
 
 
 @cache
-def _font(name: str, size: int) -> ImageFont.FreeTypeFont:
+def font(name: str, size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(name, size, layout_engine=ImageFont.Layout.BASIC)
 
 
@@ -72,8 +72,8 @@ class _Screen:
 
     def text(self, x: float, y: float, size: float, words: int, colour: Colour) -> None:
         line = " ".join(self.random.choice(_WORDS.split(), words))
-        font = _font(self.family, round(size * self.density))
-        self.draw.text((x * self.density, y * self.density), line, colour, font)
+        face = font(self.family, round(size * self.density))
+        self.draw.text((x * self.density, y * self.density), line, colour, face)
 
     def box(self, x: float, width: float, height: float, radius: float, colour: Colour) -> None:
         size = (round(width * self.density), round(height * self.density))

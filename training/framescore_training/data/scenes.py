@@ -1,8 +1,10 @@
 """Frames as they are before a fault is added, each with the quality that it starts from."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from pathlib import Path
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -10,44 +12,49 @@ import numpy as np
 from ..imaging import encoders, optics
 from ..imaging.optics import Random, log_uniform
 from ..imaging.pixels import Pixels
-from . import render, sources
-from .sources import Part, Rated
+from . import graphics, prints, render, sources
+from .sources import Part, Photo
 
-CLEAN_PHOTO_QUALITY = 0.78
-CLEAN_SCREEN_QUALITY = 0.9
-# People rate a photo this well only when it has no plain defect.
-FAULTLESS_OPINION = 0.7
-DECENT_OPINION = 0.55
-LARGE_SIZES = ((1080, 1080), (1080, 1080), (1280, 720), (1280, 720), (1920, 1080), (1080, 1920))
+# The scale of docs/scores.md, for scenes that neither people nor the teacher can rate.
+CLEAN_FOOTAGE, CLEAN_PAGE, CLEAN_SCREEN = 0.72, 0.74, 0.88
+# A photo is rated this well only when it has no plain defect.
+FAULTLESS_OPINION = 0.62
+# Small frames come more often, as they cost less to damage and teach a patch as much.
+FRAME_SIZES = (
+    (640, 480),
+    (854, 480),
+    (540, 720),
+    (960, 540),
+    (1280, 720),
+    (1080, 1080),
+    (1920, 1080),
+)
+CALL_SIZES = ((320, 240), (352, 288), (352, 288), (480, 270), (480, 360), (640, 360), (360, 480))
+
+Item = TypeVar("Item")
 
 
 class Kind(IntEnum):
-    """Where a scene comes from."""
+    """What a scene shows."""
 
     PHOTO = 0
-    LARGE = 1
-    RATED = 2
+    STUDIO = 1  # a subject before a plain ground
+    PAGE = 2
     SCREEN = 3
-    PAGE = 4
 
 
 @dataclass(frozen=True)
 class Scene:
-    """A frame to degrade. Unless it is `faultless`, its own defects are unknown."""
+    """A frame to degrade. `trust` says how far `quality` is known, from 0 to 1.
+
+    Unless it is `faultless`, its own defects are unknown.
+    """
 
     pixels: Pixels
     kind: Kind
     quality: float
+    trust: float
     faultless: bool = True
-
-
-def turned(frame: Pixels, random: Random, sideways: float = 0.1) -> Pixels:
-    """The frame, mirrored half of the time and on its side now and then."""
-    if random.random() < 0.5:
-        frame = np.asarray(cv2.flip(frame, 1), dtype=np.uint8)
-    if random.random() < sideways:
-        frame = np.asarray(cv2.transpose(frame), dtype=np.uint8)
-    return frame
 
 
 def edge_share(frame: Pixels) -> float:
@@ -56,118 +63,166 @@ def edge_share(frame: Pixels) -> float:
 
 
 class Scenes:
-    """Draws scenes from one part of the data."""
+    """Draws scenes from the training part of the data."""
 
-    def __init__(self, data: Path, part: Part, random: Random, rated: list[Rated]) -> None:
-        self.random, self.rated = random, rated
-        self.photos = sources.photos(data, part)
-        self.screens = sources.screens(data, part)
-        self.good = [photo.path for photo in self.rated if photo.opinion >= FAULTLESS_OPINION]
-        # Apps with few screenshots are drawn more often than their share.
-        apps = [path.name.split("__")[0] for path in self.screens]
-        weights = np.array([apps.count(app) ** -0.5 for app in apps])
-        self.screen_shares = weights / weights.sum()
+    def __init__(self, data: Path, photos: list[Photo], random: Random) -> None:
+        self.random, self.photos = random, photos
+        self.good = [photo for photo in photos if photo.opinion >= FAULTLESS_OPINION]
+        self.of_people = [photo for photo in self.good if "varied" in photo.path.parts]
+        self.goods = [photo for photo in self.good if "shops" in photo.path.parts]
+        self.lossless = [photo for photo in photos if photo.path.suffix == ".webp"]
+        self.screens = sources.screens(data, Part.TRAIN)
+        self.cameras = sources.camera_photos(data, Part.TRAIN)
+        self.pages, self.labels = sources.pages(data), sources.labels(data)
+
+    def one_of(self, items: Sequence[Item]) -> Item:
+        """Any, with equal chances."""
+        return items[int(self.random.integers(len(items)))]
 
     def clean_photo(self) -> Pixels:
         """A photo without defects."""
-        paths = self.good if self.good and self.random.random() < 0.25 else self.photos
-        return turned(sources.load(paths[self.random.integers(len(paths))]), self.random)
+        return sources.load(self.one_of(self.good).path)
+
+    def snapshot(self, photo: Photo, least: float, side: int) -> Scene:
+        """At `least` this share of each side of a photo, shrunk to a short side of `side`."""
+        whole, random = sources.load(photo.path), self.random
+        width, height = (int(full * random.uniform(least, 1)) for full in whole.shape[1::-1])
+        frame = optics.with_short_side(optics.crop(whole, width, height, random), side)
+        return Scene(frame, Kind.PHOTO, photo.opinion, 0.5, photo.opinion >= FAULTLESS_OPINION)
 
     def photo(self) -> Scene:
-        """A small clean photo of any shape, at times before a blurred background."""
-        random, frame = self.random, self.clean_photo()
-        width, height = random.integers(300, 800, 2)
-        frame = optics.crop(frame, width, height, random)
-        if random.random() < 0.2:
-            frame = optics.scale(frame, log_uniform(random, 0.3, 0.9))
-        if random.random() < 0.3:
-            frame = optics.tone(frame, random.uniform(0.85, 1.05), 0, random.uniform(0.8, 1.2))
-        if random.random() < 0.06:
-            frame = np.repeat(frame[..., 1:2], 3, axis=2)
-        return Scene(self._with_depth(frame), Kind.PHOTO, CLEAN_PHOTO_QUALITY)
+        """Mostly a good one, at times before a blurred background."""
+        random, way = self.random, self.random.random()
+        photo = self.one_of(
+            self.lossless if way < 0.15 else self.photos if way < 0.4 else self.good
+        )
+        scene = self.snapshot(photo, 0.8, self.one_of((240, 360, 480, 500, 500, 512, 600, 800)))
+        if random.random() < 0.03:
+            return replace(scene, pixels=np.repeat(scene.pixels[..., 1:2], 3, axis=2))
+        if random.random() < 0.1 and edge_share(scene.pixels) > 0.05:
+            sigma = log_uniform(random, 3, 12)
+            frame = optics.shallow_focus(scene.pixels, scene.pixels, sigma, random)
+            return replace(scene, pixels=frame, trust=0.25)
+        return scene
 
     def studio(self) -> Scene:
-        """Something sharp before a plain ground, white more often than not."""
+        """Something sharp and well lit before a plain ground: white, black or any colour."""
         random = self.random
-        frame = self.clean_photo()
-        width, height = random.integers(400, 700, 2)
-        frame = optics.crop(frame, width, height, random)
-        ground = np.full(3, min(random.uniform(225, 270), 255))
-        if random.random() < 0.4:
-            ground = random.uniform(10, 230) + random.uniform(-25, 25, 3)
-        cut = optics.cut_out(frame, ground, random)
-        if edge_share(cut) < 0.004:
+        scene = self.snapshot(self.one_of(self.good), 0.7, self.one_of((400, 500, 640)))
+        coloured = random.uniform(30, 220) + random.uniform(-25, 25, 3)
+        plain = np.outer((random.uniform(235, 275), 255, random.uniform(-15, 15)), np.ones(3))
+        ground = self.one_of((*plain, coloured))
+        cut = optics.cut_out(scene.pixels, np.clip(ground, 0, 255), random)
+        if edge_share(cut) < 0.004 or not 75 < scene.pixels[::8, ::8].mean() < 180:
             return self.studio()
-        return Scene(cut, Kind.PHOTO, CLEAN_PHOTO_QUALITY)
+        return Scene(cut, Kind.STUDIO, CLEAN_FOOTAGE, 0.4)
 
-    def large(self) -> Scene:
-        """A video-sized frame with native detail: a mosaic, since the photos are small."""
-        width, height = LARGE_SIZES[self.random.integers(len(LARGE_SIZES))]
-        frame = self.mosaic(width, height)
-        return Scene(self._with_depth(frame), Kind.LARGE, CLEAN_PHOTO_QUALITY + 0.04)
+    def caller(self) -> Scene:
+        """A small frame as a webcam gives it: a little soft, and often before a plain wall."""
+        random, (width, height) = self.random, self.one_of(CALL_SIZES)
+        scene = self.snapshot(self.one_of(self.of_people or self.good), 0.4, 1024)
+        frame = self._framed(scene.pixels, width, height)
+        if random.random() < 0.4:
+            frame = optics.cut_out(frame, random.uniform(50, 210) + random.normal(0, 30, 3), random)
+        if edge_share(frame) < 0.004:
+            return self.caller()
+        frame = optics.gaussian(frame, random.uniform(0.2, 0.6))
+        return Scene(frame, Kind.PHOTO, (scene.quality + 0.62) / 2, 0.25)
 
-    def mosaic(self, width: int, height: int) -> Pixels:
-        """Several photos side by side, or one continued by its mirror images."""
-        if self.random.random() < 0.5:
-            margin = ((0, height), (0, width), (0, 0))
-            return optics.crop(
-                np.pad(self.clean_photo(), margin, mode="symmetric"), width, height, self.random
-            )
-        rows = [
-            np.hstack([self.clean_photo()[:500, :500] for _ in range(width // 500 + 1)])
-            for _ in range(height // 500 + 1)
-        ]
-        return optics.crop(np.vstack(rows), width, height, self.random)
+    def _framed(self, whole: Pixels, width: int, height: int) -> Pixels:
+        """A video frame of a part of the picture, never enlarged."""
+        most = max(min(whole.shape[0] / height, whole.shape[1] / width), 1)
+        zoom = most ** np.sqrt(self.random.random())
+        part = optics.crop(whole, round(width * zoom), round(height * zoom), self.random)
+        kernel = self.one_of((cv2.INTER_AREA, cv2.INTER_AREA, cv2.INTER_LINEAR))
+        return optics.scale(part, 1 / zoom, kernel)
 
-    def _with_depth(self, frame: Pixels) -> Pixels:
-        random = self.random
-        height, width = frame.shape[:2]
-        middle = frame[height * 2 // 5 : height * 3 // 5, width * 2 // 5 : width * 3 // 5]
-        if random.random() > 0.27 or edge_share(middle) < 0.03:
-            return frame
-        subject = frame
-        if random.random() < 0.3:
-            page = render.screen(random, self.clean_photo)
-            page = optics.contrast(optics.scale(page, 0.6), 0.7)
-            margin = ((0, height), (0, width), (0, 0))
-            page = np.pad(page[: len(page) // 4], margin, mode="wrap")
-            subject = np.ascontiguousarray(page[:height, :width])
-        return optics.shallow_focus(subject, frame, log_uniform(random, 3, 12), random)
+    def footage(self) -> Scene:
+        """A large frame, with the look of a real camera or the detail of a fine photo."""
+        if self.random.random() < 0.45:
+            return self.snapshot(self.one_of(self.good), 0.95, 1080)
+        whole = sources.at_viewing_size(self.one_of(self.cameras))
+        return Scene(
+            self._framed(whole, *self.one_of(FRAME_SIZES)), Kind.PHOTO, CLEAN_FOOTAGE, 0.25
+        )
 
-    def rated_photo(self, index: int | None = None) -> Scene:
-        """A rated photo, changed too little to change its rating."""
-        random = self.random
-        if index is None:
-            index = int(random.integers(len(self.rated)))
-        photo = self.rated[index]
-        frame = turned(sources.load(photo.path), random, sideways=0)
-        width, height = (int(side * random.uniform(0.9, 1)) for side in frame.shape[1::-1])
-        frame = optics.crop(frame, width, height, random)
-        return Scene(frame, Kind.RATED, photo.opinion, photo.opinion >= FAULTLESS_OPINION)
+    def original(self) -> Scene:
+        """A whole photo at its own size."""
+        return Scene(sources.load(self.one_of(self.cameras)), Kind.PHOTO, CLEAN_FOOTAGE, 0.25)
 
-    def decent_photo(self) -> Scene:
-        """A rated photo from the better half."""
-        decent = [i for i, photo in enumerate(self.rated) if photo.opinion >= DECENT_OPINION]
-        return self.rated_photo(int(self.random.choice(decent)))
+    def _table(self, width: int, height: int) -> Pixels:
+        random, way = self.random, self.random.random()
+        if way < 0.25:
+            return optics.resize(self.clean_photo(), width, height)
+        wood = np.array([1, random.uniform(0.5, 1), random.uniform(0.2, 1)])
+        colour = random.uniform(30, 250) * (np.sort(wood)[::-1] if way < 0.75 else np.ones(3))
+        grain = random.normal(1, random.choice([0.01, 0.06]), (random.integers(3, 200), 4, 1))
+        return optics.resize(np.clip(grain * colour, 0, 255).astype(np.uint8), width, height)
+
+    def page(self) -> Scene:
+        """Handwriting or print: photographed or scanned, real or made up."""
+        random, way = self.random, self.random.random()
+        width, height = self.one_of((*FRAME_SIZES, (720, 960), (600, 800), (810, 1080)))
+        if way < 0.08:
+            return Scene(sources.load(self.one_of(self.labels)), Kind.PAGE, 0.5, 0.05, False)
+        if way < 0.22:
+            frame = self._framed(sources.at_viewing_size(self.one_of(self.pages)), width, height)
+        else:
+            side = round(min(width, height) * random.uniform(0.6, 1.5))
+            design = prints.letter if random.random() < 0.42 else prints.glossy
+            sheet = design(side, random, self.clean_photo)
+            if design is prints.letter and random.random() < 0.25:
+                frame = prints.scanned(sheet, random)
+            else:
+                frame = prints.photographed(sheet, self._table(width, height), random)
+            if random.random() < 0.6:
+                frame = encoders.jpeg(frame, int(random.integers(82, 97)))
+        if edge_share(frame) < 0.001:
+            return self.page()  # nothing on it could show a fault
+        return Scene(frame, Kind.PAGE, CLEAN_PAGE, 0.5)
+
+    def close_print(self) -> Scene:
+        """A cover, a package or a printed screenshot that fills the frame, or goods in a shop."""
+        random, way = self.random, self.random.random()
+        if way < 0.15 and self.goods:
+            return replace(self.snapshot(self.one_of(self.goods), 0.7, 600), kind=Kind.PAGE)
+        width, height = self.one_of(((480, 640), (640, 480), (600, 800), (500, 500)))
+        if way < 0.35:
+            sheet = optics.with_short_side(self.screen().pixels, round(1.1 * width))
+        else:
+            sheet = prints.glossy(round(width * random.uniform(1, 2)), random, self.clean_photo)
+        vivid = np.eye(3) + random.uniform(0, 1.2) * (np.eye(3) - 1 / 3)
+        sheet = optics.crop(np.asarray(cv2.transform(sheet, vivid)), 900, 1000, random)
+        frame = prints.photographed(sheet, self._table(width, height), random)
+        if edge_share(frame) < 0.003:
+            return self.close_print()
+        return Scene(optics.tone(frame, random.uniform(1, 1.15)), Kind.PAGE, CLEAN_PAGE, 0.5)
+
+    def distant_letter(self) -> Scene:
+        """A whole sheet of small print, with much table around it."""
+        width, height = self.one_of(((810, 1080), (1080, 1440), (1280, 720)))
+        side = round(min(width, height / 1.41) * self.random.uniform(0.55, 0.95))
+        sheet = prints.letter(side, self.random, self.clean_photo)
+        frame = prints.photographed(sheet, self._table(width, height), self.random)
+        return Scene(frame, Kind.PAGE, CLEAN_PAGE, 0.5)
 
     def screen(self) -> Scene:
-        """A clean screen: rendered, or a screenshot that may be recoloured, scaled or dimmed."""
-        random = self.random
-        if random.random() < 0.4:
+        """A clean screen: drawn, or a screenshot that may be recoloured, scaled or dimmed."""
+        random, way = self.random, self.random.random()
+        if way < 0.15:
+            frame = graphics.board(random)
+        elif way < 0.5:
             frame = render.screen(random, self.clean_photo)
         else:
-            frame = sources.load(
-                self.screens[random.choice(len(self.screens), p=self.screen_shares)]
-            )
-            frame = optics.crop(frame, 1440, 2424, random)
+            frame = optics.crop(sources.load(self.one_of(self.screens)), 1440, 2424, random)
             # Only a screen that is nearly all paper turns into a plausible dark theme.
             if np.mean(frame[::16, ::16] > 230) > 0.75 and random.random() < 0.4:
                 frame = optics.tone(frame, -random.uniform(0.7, 0.9), 0.9)
             if random.random() < 0.4:
                 frame = np.ascontiguousarray(frame[..., random.permutation(3)])
-        if frame.shape[1] > 900 and random.random() < 0.3:
-            kernel = int(random.choice([cv2.INTER_AREA, cv2.INTER_LINEAR]))
-            frame = optics.scale(frame, random.uniform(0.45, 0.9), kernel)
+        if frame.shape[1] > 900 and random.random() < 0.5:
+            kernel = self.one_of((cv2.INTER_AREA, cv2.INTER_LINEAR))
+            frame = optics.scale(frame, random.uniform(0.35, 0.9), kernel)
         if random.random() < 0.25:
             frame = optics.crop(frame, 1440, int(random.integers(700, 1600)), random)
         if edge_share(frame) < 0.0008:
@@ -176,7 +231,7 @@ class Scenes:
             frame = self._behind_dialog(frame)
         if random.random() < 0.12:
             frame = encoders.jpeg(frame, int(random.integers(88, 98)))
-        return Scene(turned(frame, random, sideways=0.05), Kind.SCREEN, CLEAN_SCREEN_QUALITY)
+        return Scene(frame, Kind.SCREEN, CLEAN_SCREEN, 1)
 
     def _behind_dialog(self, frame: Pixels) -> Pixels:
         height, width = frame.shape[:2]

@@ -17,13 +17,9 @@ def spearman(first: ArrayLike, second: ArrayLike) -> float:
     return float(np.corrcoef(ranks(first), ranks(second))[0, 1])
 
 
-def bootstrap(
-    statistic: Callable[[NDArray[np.int64]], float], clusters: ArrayLike
-) -> tuple[float, float]:
-    """A 95% interval for a statistic of rows. Rows of one cluster are drawn together."""
-    members = [np.flatnonzero(np.equal(clusters, cluster)) for cluster in np.unique(clusters)]
-    draws = np.random.default_rng(0).integers(len(members), size=(1000, len(members)))
-    values = [statistic(np.concatenate([members[at] for at in draw])) for draw in draws]
+def bootstrap(statistic: Callable[[NDArray[np.int64]], float], count: int) -> tuple[float, float]:
+    """A 95% interval for a statistic of so many rows."""
+    values = list(map(statistic, np.random.default_rng(0).integers(count, size=(1000, count))))
     low, high = np.nanpercentile(values, [2.5, 97.5])
     return float(low), float(high)
 

@@ -1,6 +1,6 @@
-"""Runs several models on the same frames, and words their results as rows of one table."""
+"""Runs a model on the pictures of one part, and words its results as rows of a table."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -8,27 +8,26 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..data import sources, split
-from ..data.camera_scenes import at_viewing_size
-from ..data.sources import Part, Rated
+from ..data import clips, sources
+from ..data.sources import Part, Photo
 from ..export.runtime import OUTPUTS, Scores, session
 from ..faults.local import AREAS
+from ..faults.simple import DEFECTS
 from ..imaging.pixels import Floats, Pixels
 from ..sampling.view import View, sample
 from .metrics import bootstrap, spearman, wilson
 
-FIELDS = (*OUTPUTS, *AREAS)
-VERDICT = np.dtype([(name, np.float32) for name in FIELDS])
+VERDICT = np.dtype([(name, np.float32) for name in (*OUTPUTS, *AREAS)])
+GOOD_OPINION = 0.68
 
 Display = tuple[int, int] | None
-Judge = Callable[[Pixels, Display], Scores]  # gives the FIELDS
-Verdicts = NDArray[np.void]  # [models, frames]
-Row = tuple[str, ...]  # a measure, its target, and a cell for each model
+Verdicts = NDArray[np.void]
+Row = tuple[str, str, str]  # a measure, its aim and the result
 Item = TypeVar("Item")
 
 
 class Candidate:
-    """A file of model 3 behind the sampler."""
+    """A model's file behind the sampler."""
 
     def __init__(self, model: bytes) -> None:
         self.session = session(model)
@@ -43,45 +42,68 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Panel:
-    """The models, and the held-out pictures: at most `most` of each kind."""
+    """A model, and the validation or the test part of the data."""
 
-    judges: dict[str, Judge]
+    model: Candidate
     data: Path
-    rated: list[Rated]
-    scenes: NDArray[np.int64]  # of the rated photos
-    most: int
+    part: Part
+    opinions: list[Photo]
 
     def __call__(self, frames: Iterable[Pixels], display: Display = None) -> Verdicts:
-        rows = [[judge(frame, display) for judge in self.judges.values()] for frame in frames]
-        return np.array(rows, np.float32).view(VERDICT)[..., 0].T
+        return np.array([self.model(frame, display) for frame in frames]).view(VERDICT)[:, 0]
 
-    def some(self, items: Sequence[Item], share: float = 1) -> list[Item]:
-        """An even choice of `share` times `most` items."""
-        count = min(max(round(share * self.most), 2), len(items))
-        return [items[index * len(items) // count] for index in range(count)]
+    def files(self, paths: Iterable[Path]) -> Verdicts:
+        """The verdicts on pictures as they are."""
+        return self(map(sources.load, paths))
 
-    def photos(self, share: float = 1) -> list[Pixels]:
+    def half(self, items: Sequence[Item]) -> Sequence[Item]:
+        """This part's half of a set for checking, in which neighbours may show one scene."""
+        middle = len(items) // 2
+        return items[middle:] if self.part is Part.TEST else items[:middle]
+
+    def glob(self, pattern: str) -> list[Path]:
+        """Files of the data, in order."""
+        return sorted(self.data.glob(pattern))
+
+    def rated(self) -> list[Photo]:
+        """Photos that people rated."""
+        return [photo for photo in self.opinions if photo.rated]
+
+    def good(self) -> list[Path]:
+        """Photos that people or the teacher rate well."""
+        return [photo.path for photo in self.opinions if photo.opinion >= GOOD_OPINION]
+
+    def photos(self) -> list[Pixels]:
         """Clean photos of about 512 pixels."""
-        return [sources.load(p) for p in self.some(sources.photos(self.data, Part.TEST), share)]
+        return [sources.load(path) for path in sources.photos(self.data, self.part)]
 
-    def screens(self, share: float = 1) -> list[Pixels]:
+    def screens(self, most: int = 100) -> list[Pixels]:
         """Clean screenshots."""
-        return [sources.load(p) for p in self.some(sources.screens(self.data, Part.TEST), share)]
+        paths = sources.screens(self.data, self.part)
+        return [sources.load(path) for path in paths[:: -(-len(paths) // most)]]
 
-    def footage(self, share: float = 1) -> list[Pixels]:
-        """Photos from held-out cameras, at 1080p."""
-        paths = self.some(split.camera_photos(self.data, Part.TEST), share)
-        return [at_viewing_size(path) for path in paths]
+    def footage(self) -> list[Pixels]:
+        """Whole photos, at 1080p."""
+        return [sources.at_viewing_size(p) for p in sources.camera_photos(self.data, self.part)]
 
     def pages(self) -> list[Pixels]:
-        """Photos of pages, at up to 1080p."""
-        return [at_viewing_size(path) for path in self.some(split.pages(self.data, Part.TEST))]
+        """Photos of printed pages, at up to 1080p."""
+        return [sources.at_viewing_size(p) for p in self.half(self.glob("printed-pages/*/*"))]
+
+    def talks(self) -> list[list[Pixels]]:
+        """Three seconds each of people who speak to a camera."""
+        return [list(clips.frames(path, 75)) for path in self.half(self.glob("talking/*/*"))]
+
+    def clip(self, stop: int, step: int = 1) -> list[Pixels]:
+        """A moving camera's frames."""
+        (path,) = self.glob("clips/*book*" if self.part is Part.TEST else "clips/*bee*")
+        return list(clips.frames(path, stop, step))
 
 
 def highest_defect(verdicts: Verdicts) -> tuple[NDArray[np.str_], Floats]:
     """The name and the severity of each verdict's highest defect."""
-    severities = np.stack([verdicts[name] for name in OUTPUTS[1:]])
-    return np.array(OUTPUTS[1:])[severities.argmax(axis=0)], severities.max(axis=0)
+    severities = np.stack([verdicts[name] for name in DEFECTS])
+    return np.array(DEFECTS)[severities.argmax(axis=0)], severities.max(axis=0)
 
 
 def named(verdicts: Verdicts, defect: str) -> NDArray[np.bool_]:
@@ -90,34 +112,21 @@ def named(verdicts: Verdicts, defect: str) -> NDArray[np.bool_]:
     return (names == defect) & (severities > 0.5)
 
 
-def _cell(value: str, interval: tuple[float, float]) -> str:
-    return f"{value} ({interval[0]:.2f} to {interval[1]:.2f})"
+def share(name: str, aim: str, hits: ArrayLike) -> Row:
+    """How often something holds."""
+    count, total = int(np.sum(hits)), np.size(hits)
+    low, high = wilson(count, total)
+    return name, aim, f"{count} of {total} ({low:.0%} to {high:.0%})"
 
 
-def share(name: str, target: str, hits: NDArray[np.bool_]) -> Row:
-    """How often each model is right."""
-    counts = [(int(row.sum()), len(row)) for row in hits]
-    return name, target, *(_cell(f"{k} of {n}", wilson(k, n)) for k, n in counts)
+def mean(name: str, aim: str, values: ArrayLike) -> Row:
+    """The mean, and the highest value."""
+    each = np.asarray(values)
+    return name, aim, f"{each.mean():.3f}, at worst {each.max():.3f}, of {each.size}"
 
 
-def mean(name: str, target: str, values: NDArray[np.floating]) -> Row:
-    """Each model's mean, and its highest value."""
-
-    def cell(row: NDArray[np.floating]) -> str:
-        interval = bootstrap(lambda rows: row[rows].mean(), np.arange(len(row)))
-        return f"{_cell(f'{row.mean():.3f}', interval)}, highest {row.max():.2f}"
-
-    return f"{name} (n={values.shape[1]})", target, *map(cell, values)
-
-
-def correlation(
-    name: str, target: str, scores: NDArray[np.floating], truth: ArrayLike, clusters: ArrayLike
-) -> Row:
-    """Each model's Spearman correlation with the truth."""
-    wanted = np.asarray(truth)
-
-    def cell(row: NDArray[np.floating]) -> str:
-        interval = bootstrap(lambda rows: spearman(row[rows], wanted[rows]), clusters)
-        return _cell(f"{spearman(row, wanted):.3f}", interval)
-
-    return f"{name} (n={len(wanted)})", target, *map(cell, scores)
+def correlation(name: str, aim: str, scores: ArrayLike, truth: ArrayLike) -> Row:
+    """Spearman's correlation."""
+    said, wanted = np.asarray(scores), np.asarray(truth)
+    low, high = bootstrap(lambda rows: spearman(said[rows], wanted[rows]), len(said))
+    return name, aim, f"{spearman(said, wanted):.3f} ({low:.2f} to {high:.2f}), of {len(said)}"

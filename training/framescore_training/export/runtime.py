@@ -15,7 +15,7 @@ import onnxruntime
 
 DEFAULT_MODEL = Path(__file__).resolve().parents[3] / "core/models/default.onnx"
 VERSION_KEY = "framescore.model_version"
-OUTPUTS = ("quality", "blur", "noise", "compression", "underexposure", "overexposure")
+OUTPUTS = ("quality", "blur", "noise", "compression", "underexposure", "overexposure", "screen")
 
 Scores = NDArray[np.float32]
 Session: TypeAlias = onnxruntime.InferenceSession

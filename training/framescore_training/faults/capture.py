@@ -19,7 +19,7 @@ COARSENESS = 1.35
 def both(first: Degraded, second: Degraded) -> Degraded:
     """The labels of one fault followed by another."""
     names = first.severities | second.severities
-    worst = {n: max(first.severities.get(n, 0), second.severities.get(n, 0)) for n in names}
+    worst = {n: np.maximum(first.severities.get(n, 0), second.severities.get(n, 0)) for n in names}
     return Degraded(second.pixels, first.kept * second.kept, worst, first.areas | second.areas)
 
 

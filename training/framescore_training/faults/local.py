@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from ..data.scenes import Kind, Scene, Scenes
-from ..imaging import camera, optics, slices
+from ..imaging import optics
 from ..imaging.optics import Random, log_uniform
 from ..imaging.pixels import Floats, Pixels
 from . import simple
@@ -16,12 +16,14 @@ AREA_COSTS = {"glare": (0.55, 0.05), "broken": (0.9, 0.15)}
 MAP_SIDE = 112
 
 
-def _with_area(pixels: Pixels, name: str, where: Floats) -> Degraded:
+def with_area(pixels: Pixels, name: str, where: Floats) -> Degraded:
+    """Labels a frame with one of the AREAS, at that area's fixed cost."""
     (most, half), share = AREA_COSTS[name], float(where.mean())
     return Degraded(pixels, 1 - most * share / (share + half), areas={name: where})
 
 
-def _stretched(where: Floats, frame: Pixels) -> Floats:
+def stretched(where: Floats, frame: Pixels) -> Floats:
+    """A map at the frame's size."""
     return np.asarray(cv2.resize(where, frame.shape[1::-1]), np.float32)
 
 
@@ -44,7 +46,7 @@ def subject(random: Random) -> Floats:
 
 def blurred_in(frame: Pixels, where: Floats, sigma: float) -> Pixels:
     """The frame, out of focus where the map is 1."""
-    share = _stretched(where, frame)
+    share = stretched(where, frame)
     return np.asarray(cv2.blendLinear(optics.gaussian(frame, sigma), frame, share, 1 - share))
 
 
@@ -61,12 +63,17 @@ def _softened(scene: Scene, where: Floats, weight: float) -> Fault:
     return apply
 
 
+def _from_a_side(random: Random) -> Floats:
+    """A map that rises from about -1 at one side to 1 at the other."""
+    y, x = np.mgrid[-1 : 1 : MAP_SIDE * 1j, -1 : 1 : MAP_SIDE * 1j]
+    angle = np.pi / 2 * random.integers(4) + random.normal(0, 0.2)
+    return np.asarray(x * np.cos(angle) + y * np.sin(angle), np.float32)
+
+
 def soft_side(scene: Scene, scenes: Scenes) -> Fault:
     """One side out of focus, as of a tilted page or under a smudge."""
     random = scenes.random
-    y, x = np.mgrid[-1 : 1 : MAP_SIDE * 1j, -1 : 1 : MAP_SIDE * 1j]
-    angle = np.pi / 2 * random.integers(4) + random.normal(0, 0.2)
-    depth = x * np.cos(angle) + y * np.sin(angle) - random.uniform(-0.5, 0.5)
+    depth = _from_a_side(random) - random.uniform(-0.5, 0.5)
     where = np.clip(0.5 + depth * log_uniform(random, 3, 50), 0, 1).astype(np.float32)
     return _softened(scene, where, 0.9 * float(where.mean()))
 
@@ -81,67 +88,41 @@ def soft_background(scene: Scene, scenes: Scenes) -> Fault:
     return _softened(scene, 1 - subject(scenes.random), 0.6 if scene.kind is Kind.PAGE else 0.06)
 
 
-def glare(scene: Scene, scenes: Scenes) -> Fault:
-    """A reflection or a lamp: added light that burns out its core and veils what is around it."""
-    random, light = scenes.random, camera.to_light(scene.pixels)
+def burnt_spot(scene: Scene, scenes: Scenes) -> Fault:
+    """A lamp or the sun, as a camera's curve leaves it: the picture fades into white."""
+    random, frame = scenes.random, scene.pixels
     distance = _distance(random.uniform(0.12, 0.88, 2).astype(np.float32), random)
-    falloff, tint = log_uniform(random, 2.5, 12), random.uniform((1, 0.9, 0.75), 1.1)
+    falloff, white = log_uniform(random, 5, 24), np.full_like(frame, random.integers(250, 256))
     # What was white before has lost nothing.
-    had_content = optics.resize(scene.pixels, MAP_SIDE, MAP_SIDE).min(axis=2) < 245
-    painted = random.random() < 0.45
-
-    def paint(strength: float) -> Degraded:
-        """A highlight as a camera's curve leaves it: the picture fades into white."""
-        share = np.minimum(
-            1.25 / (1 + (distance / between(strength, 0.07, 0.34)) ** (2 * falloff)), 1
-        )
-        white, large = (
-            np.full_like(scene.pixels, random.integers(250, 256)),
-            _stretched(share, scene.pixels),
-        )
-        pixels = np.asarray(cv2.blendLinear(white, scene.pixels, large, 1 - large), np.uint8)
-        return _with_area(pixels, "glare", np.clip((share - 0.6) / 0.3, 0, 1) * had_content)
-
-    def shine(strength: float) -> Degraded:
-        added = 4 / (1 + 3 * (distance / between(strength, 0.06, 0.32)) ** falloff)
-        lit = light + _stretched(added, scene.pixels)[..., None] * tint.astype(np.float32)
-        burnt = np.clip((added - 0.5) / 0.4, 0, 1) * had_content
-        return _with_area(camera.to_levels(lit), "glare", burnt)
-
-    return paint if painted else shine
-
-
-def lost_slices(scene: Scene, scenes: Scenes) -> Fault:
-    """H.264 that lost slices on its way, as FFmpeg conceals it."""
-    return losses_in(slices.Transmission(scene.pixels, scenes.random))
-
-
-def losses_in(video: slices.Transmission) -> Fault:
-    """What losing its slices does to a video's last frame."""
+    had_content = optics.resize(frame, MAP_SIDE, MAP_SIDE).min(axis=2) < 245
 
     def apply(strength: float) -> Degraded:
-        pixels = video.received(between(strength, 0.06, 0.5))
-        return _with_area(pixels, "broken", slices.damage(video.intact, pixels))
+        share = np.minimum(1.25 / (1 + (distance / between(strength, 0.09, 0.34)) ** falloff), 1)
+        large = stretched(share, frame)
+        pixels = np.asarray(cv2.blendLinear(white, frame, large, 1 - large), np.uint8)
+        return with_area(pixels, "glare", np.clip((share - 0.6) / 0.3, 0, 1) * had_content)
 
     return apply
 
 
-def cut_short(scene: Scene, scenes: Scenes) -> Fault:
-    """A frame whose end never came: green, grey or the last row repeated."""
+def cover(scene: Scene, scenes: Scenes) -> Fault:
+    """A finger, a cloth or a leaf just before the lens: plain, and with no sharp edge."""
     random, frame = scenes.random, scene.pixels
-    way = random.choice(["green", "grey", "smear"], p=[0.3, 0.08, 0.62])
-    green = (0, int(random.choice([slices.ZEROED_YUV[1], int(random.integers(75, 256))])), 0)
+    depth = _distance((0.5 + 0.6 * random.standard_normal(2)).astype(np.float32), random)
+    depth = _from_a_side(random) if random.random() < 0.6 else depth
+    hue = scenes.one_of(((1, 1, 1), (1, 0.62, 0.5), (1, 0.25, 0.15), random.uniform(0.5, 1, 3)))
+    shading = np.exp(random.choice([0, 0.05, 0.2]) * optics.field(frame, 3, random))[..., None]
+    plain = np.clip(shading * np.array(hue, np.float32) * log_uniform(random, 15, 230), 0, 255)
+    plain = optics.noise(plain.astype(np.uint8), float(random.choice([0, 1, 2])), random)
+    softness = log_uniform(random, 0.008, 0.07) * MAP_SIDE
 
     def apply(strength: float) -> Degraded:
-        share = 0.08 + 0.77 * strength
-        if way == "smear":
-            pixels = slices.smeared(frame, share)
-        else:
-            pixels = slices.filled(frame, share, green if way == "green" else (128, 128, 128))
-        where = slices.damage(frame, pixels)
-        if scene.kind is not Kind.SCREEN:
-            # A smeared photo is plainly broken even where it happens to match. A screen is not.
-            where[round(len(where) * (1 - share)) + 1 :] = 1
-        return _with_area(pixels, "broken", where)
+        share = 0.25 + 0.67 * strength
+        hidden = (depth < np.quantile(depth, share)).astype(np.float32)
+        where = np.asarray(cv2.GaussianBlur(hidden, (0, 0), softness), np.float32)
+        large = stretched(where, frame)
+        pixels = np.asarray(cv2.blendLinear(plain, frame, large, 1 - large), np.uint8)
+        unknown = dict.fromkeys(("blur", "underexposure"), np.nan)
+        return Degraded(pixels, 1 - 0.97 * share, unknown, {"blur": where})
 
     return apply

@@ -13,7 +13,7 @@ import numpy as np
 from ..data.scenes import Kind, Scene, Scenes
 from ..imaging import encoders, optics
 from ..imaging.optics import Random
-from ..imaging.pixels import Floats, Pixels, luma
+from ..imaging.pixels import Floats, Pixels
 from ..imaging.vmaf import vmaf
 
 DEFECTS = ("blur", "noise", "compression", "underexposure", "overexposure")
@@ -49,8 +49,8 @@ def curve(value: float, points: dict[float, float]) -> float:
 
 def blurred(pixels: Pixels, sigma: float) -> Degraded:
     """Labels any blur by the Gaussian that looks as strong."""
-    half_lost = 1.75 * (max(min(pixels.shape[:2]), 500) / 500) ** 0.25
-    severity = sigma**2 / (sigma**2 + 1.25**2)
+    half_lost = 1.9 * (max(min(pixels.shape[:2]), 500) / 500) ** 0.25
+    severity = curve(sigma, {0.3: 0, 0.5: 0.06, 1: 0.37, 2: 0.7, 4: 0.87, 10: 0.96})
     return Degraded(pixels, 1 / (1 + (sigma / half_lost) ** 1.7), {"blur": severity})
 
 
@@ -60,8 +60,9 @@ def noisy(pixels: Pixels, sigma: float) -> Degraded:
     return Degraded(pixels, 1 / (1 + (sigma / 21) ** 1.3), {"noise": severity})
 
 
-def _upscaling_sigma(factor: float) -> float:
-    return float(0.42 * np.sqrt(factor**2 - 1))
+def _upscaling_sigma(scene: Scene, factor: float) -> float:
+    """A screen's letters merge sooner than blur alone would make them."""
+    return float((0.78 if scene.kind is Kind.SCREEN else 0.42) * np.sqrt(factor**2 - 1))
 
 
 def blur(scene: Scene, scenes: Scenes) -> Fault:
@@ -96,7 +97,7 @@ def upscaling(scene: Scene, scenes: Scenes) -> Fault:
     def apply(strength: float) -> Degraded:
         factor = between(strength, 1.3, 12)
         small = optics.scale(scene.pixels, 1 / factor)
-        return blurred(optics.resize(small, width, height, kernel), _upscaling_sigma(factor))
+        return blurred(optics.resize(small, width, height, kernel), _upscaling_sigma(scene, factor))
 
     return apply
 
@@ -120,26 +121,27 @@ def jpeg(scene: Scene, scenes: Scenes) -> Fault:
 
     def apply(strength: float) -> Degraded:
         quality = round(between(strength, 80, 3))
-        severity = curve(quality, {3: 1, 10: 0.86, 20: 0.66, 30: 0.5, 50: 0.27, 85: 0})
-        kept = curve(quality, {3: 0.2, 10: 0.44, 20: 0.63, 30: 0.75, 50: 0.88, 85: 1})
+        severity = curve(quality, {3: 1, 12: 0.8, 25: 0.54, 50: 0.2, 85: 0})
+        kept = curve(quality, {3: 0.2, 5: 0.29, 12: 0.49, 25: 0.68, 50: 0.86, 85: 0.99})
         return Degraded(encoders.jpeg(scene.pixels, quality), kept, {"compression": severity})
 
     return apply
 
 
-def _centre(frame: Pixels) -> Pixels:
+def centre(frame: Pixels) -> Pixels:
+    """The middle of a frame, which tells VMAF enough."""
     height, width = (min(side, 512) // 2 * 2 for side in frame.shape[:2])
     top, left = (frame.shape[0] - height) // 2, (frame.shape[1] - width) // 2
     return frame[top : top + height, left : left + width]
 
 
-def quantised(scene: Scene, pixels: Pixels, qp: int) -> Degraded:
+def _quantised(scene: Scene, pixels: Pixels, qp: int) -> Degraded:
     """Labels a scene's coded frame by its QP."""
-    severity = curve(qp, {20: 0, 26: 0.12, 32: 0.4, 39: 0.72, 45: 0.89, 51: 0.98})
+    severity = curve(qp, {20: 0, 27: 0.08, 33: 0.28, 39: 0.62, 47: 0.87, 51: 0.95})
     if scene.kind is Kind.SCREEN:
-        kept = curve(qp, {20: 1, 26: 0.95, 33: 0.82, 39: 0.62, 47: 0.35, 51: 0.24})
+        kept = curve(qp, {20: 1, 26: 0.96, 33: 0.87, 39: 0.63, 47: 0.35, 51: 0.24})
     else:
-        kept = curve(qp, {20: 1, 26: 0.95, 32: 0.8, 39: 0.52, 45: 0.28, 51: 0.12})
+        kept = curve(qp, {20: 1, 26: 0.95, 32: 0.83, 39: 0.58, 45: 0.34, 51: 0.16})
     return Degraded(pixels, kept, {"compression": severity})
 
 
@@ -151,14 +153,17 @@ def _coded(scene: Scene, factor: float, qp: int, encoder: str, kernel: int) -> D
     else:
         coded = encoders.h264(small, qp + 3, encoder)  # x264 gives a key frame 3 less
     pixels = optics.resize(coded, frame.shape[1], frame.shape[0], kernel) if factor > 1 else coded
-    softened, coded_alone = blurred(pixels, _upscaling_sigma(factor)), quantised(scene, pixels, qp)
+    softened, coded_alone = (
+        blurred(pixels, _upscaling_sigma(scene, factor)),
+        _quantised(scene, pixels, qp),
+    )
     kept = softened.kept * coded_alone.kept
     if scene.kind is not Kind.SCREEN:
-        kept = (kept + min(vmaf(_centre(frame), _centre(pixels)) / 0.97, 1)) / 2
+        kept = (kept + min(vmaf(centre(frame), centre(pixels)) / 0.97, 1)) / 2
     return Degraded(pixels, kept, {**softened.severities, **coded_alone.severities})
 
 
-def video(scene: Scene, scenes: Scenes) -> Fault:
+def key_frame(scene: Scene, scenes: Scenes) -> Fault:
     """H.264 or H.265 at the frame's own size."""
     encoder = str(scenes.random.choice(["medium", "veryfast", "h265"], p=[0.55, 0.27, 0.18]))
     return lambda strength: _coded(scene, 1, round(23 + 28 * strength), encoder, cv2.INTER_CUBIC)
@@ -176,74 +181,6 @@ def streaming(scene: Scene, scenes: Scenes) -> Fault:
         factor = between(held**1.5 if rising == "qp" else strength, 1.2, max(most, 1.2))
         qp = round(18 + 33 * (held * 0.85 if rising == "factor" else strength))
         return _coded(scene, factor, qp, encoder, kernel)
-
-    return apply
-
-
-def _clipped(frame: Pixels) -> float:
-    some = frame[::4, ::4]
-    return float(np.mean(some.max(axis=2) >= 250) + np.mean(luma(some) >= 245)) / 2
-
-
-def darkness(frame: Pixels) -> float:
-    """How underexposed a photo looks."""
-    levels = luma(frame[::4, ::4])
-    brightness = 0.7 * levels.mean() + 0.3 * np.percentile(levels, 98)
-    return curve(brightness, {8: 1, 30: 0.88, 50: 0.68, 70: 0.44, 90: 0.2, 115: 0})
-
-
-def glare(frame: Pixels, original: Pixels) -> float:
-    """How overexposed a photo looks. White that the original had counts less: it may be meant."""
-    clipped = _clipped(frame) - 0.7 * _clipped(original)
-    washed = curve(luma(frame[::4, ::4]).mean(), {160: 0, 200: 0.55, 240: 0.95})
-    lost = curve(clipped, {0.015: 0, 0.1: 0.35, 0.25: 0.65, 0.5: 0.87, 0.8: 1})
-    return max(lost, washed * (0.4 if frame is original else 1))
-
-
-def underexposure(scene: Scene, scenes: Scenes) -> Fault:
-    """Less light, by gain, by a darker curve or by a lower black level."""
-    frame = scene.pixels
-    way = scenes.random.choice(["gain", "curve", "offset"], p=[0.65, 0.2, 0.15])
-
-    def apply(strength: float) -> Degraded:
-        gain = between(strength, 0.75, 0.06)
-        if scene.kind is Kind.SCREEN:
-            # A dark theme is no fault: only a screen whose brightest content is dim has one.
-            pixels = optics.tone(frame, gain)
-            severity = curve(float(pixels[::2, ::2].max()), {15: 1, 50: 0.7, 90: 0.3, 150: 0})
-            return Degraded(pixels, 1 - 0.88 * severity**1.9, {"underexposure": severity})
-        if way == "curve":
-            pixels = optics.tone(frame, gain**0.3, 0, 1.2 + 2.5 * strength)
-        elif way == "offset":
-            pixels = optics.tone(frame, 1, -0.1 - 0.55 * strength)
-        else:
-            pixels = optics.tone(frame, gain)
-        before, after = darkness(frame), darkness(pixels)
-        kept = (1 - 0.88 * after**3.5) / (1 - 0.88 * before**3.5) * (1 - 0.1 * strength)
-        return Degraded(pixels, kept, {"underexposure": after})
-
-    return apply
-
-
-def overexposure(scene: Scene, scenes: Scenes) -> Fault:
-    """More light, by gain, by a higher black level or by both gain and a brighter curve."""
-    frame = scene.pixels
-    way = scenes.random.choice(["gain", "curve", "offset"], p=[0.6, 0.15, 0.25])
-
-    def apply(strength: float) -> Degraded:
-        gain = between(strength, 1.2, 5.5)
-        if way == "curve":
-            pixels = optics.tone(frame, gain**0.3, 0, 0.8 - 0.55 * strength)
-        elif way == "offset":
-            pixels = optics.tone(frame, 1, 0.08 + 0.6 * strength)
-        else:
-            pixels = optics.tone(frame, gain)
-        if scene.kind is Kind.SCREEN:
-            # Whether a brightened screen is a fault or another theme cannot be seen.
-            return Degraded(pixels, 1 - 0.08 * strength, {"overexposure": float("nan")})
-        before, after = glare(frame, frame), glare(pixels, frame)
-        kept = min((1 - 0.64 * after**4) / (1 - 0.64 * before**4), 1)
-        return Degraded(pixels, kept, {"overexposure": after})
 
     return apply
 

@@ -28,6 +28,12 @@ def scale(frame: Pixels, factor: float, kernel: int | None = None) -> Pixels:
     return resize(frame, round(frame.shape[1] * factor), round(frame.shape[0] * factor), kernel)
 
 
+def with_short_side(frame: Pixels, side: int, kernel: int | None = None) -> Pixels:
+    """The frame, shrunk if its short side is longer than `side`."""
+    factor = side / min(frame.shape[:2])
+    return scale(frame, factor, kernel) if factor < 1 else frame
+
+
 def gaussian(frame: Pixels, sigma: float) -> Pixels:
     """Gaussian blur."""
     return _pixels(cv2.GaussianBlur(frame, (0, 0), sigma))
@@ -128,22 +134,23 @@ def shallow_focus(frame: Pixels, background: Pixels, sigma: float, random: Rando
     return _pixels(cv2.blendLinear(frame, blurred, soft, 1 - soft))
 
 
+def field(like: NDArray[np.generic], cells: int, random: Random) -> NDArray[np.float32]:
+    """A smooth map of the size of `like`, through so many normal draws along each side."""
+    coarse = random.standard_normal((cells, cells), np.float32)
+    return np.asarray(cv2.resize(coarse, like.shape[1::-1], interpolation=cv2.INTER_CUBIC))
+
+
 def cut_out(frame: Pixels, ground: NDArray[np.float64], random: Random) -> Pixels:
-    """A random blob of `frame` on a ground of one colour, which may be shaded and grainy."""
+    """A disc or a blob of `frame` on a ground of one colour, which may be shaded and grainy."""
     height, width = frame.shape[:2]
-
-    def field(cells: int) -> NDArray[np.float32]:
-        coarse = random.standard_normal((cells, cells), np.float32)
-        return np.asarray(cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC))
-
     y, x = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
-    depth = random.uniform(0.2, 0.9) - x * x - y * y + 0.25 * field(5) + 0.04 * field(16)
+    outline = 0.25 * field(frame, 5, random) + 0.04 * field(frame, 16, random)
+    depth = random.uniform(0.15, 0.9) - x * x - y * y + random.choice([0, 0.4, 1]) * outline
     inside = np.clip(depth * random.uniform(60, 200), 0, 1).astype(np.float32)
-    shade = random.choice([0, 3, 10]) * field(3) - random.choice([0, 40]) * cv2.blur(
-        inside, (41, 41)
-    )
+    shade = random.choice([0, 0, 3, 10]) * field(frame, 3, random)
+    shade -= random.choice([0, 0, 40]) * cv2.blur(inside, (41, 41))
     behind = _pixels(np.clip(ground + shade[..., None], 0, 255))
-    behind = noise(behind, float(random.choice([0, 0.6, 1.2])), random)
+    behind = noise(behind, float(random.choice([0, 0, 0.6, 1.2])), random)
     return _pixels(cv2.blendLinear(frame, behind, inside, 1 - inside))
 
 

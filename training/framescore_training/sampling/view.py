@@ -1,4 +1,4 @@
-"""Model 3's view of a frame. `training/README.md` defines it step by step."""
+"""The model's view of a frame. `training/README.md` defines it step by step."""
 
 import math
 from collections.abc import Sequence
@@ -64,8 +64,8 @@ def _touching(rows: Spans, columns: Spans, inside: Box, ignored: list[Box]) -> N
     return touched
 
 
-def _thumbnail(frame: Pixels, inside: Box, ignored: list[Box], fill: int) -> Pixels:
-    picture, sparse = frame[inside], is_sparse(frame)
+def _thumbnail(frame: Pixels, inside: Box, ignored: list[Box], fill: int, sparse: bool) -> Pixels:
+    picture = frame[inside]
     small = thumbnail(picture, sparse)
     rows, columns = (taps(length, sparse) for length in picture.shape[:2])
     small[:, _touching(rows, columns, inside, ignored)] = fill
@@ -88,17 +88,20 @@ def _by_block(values: NDArray[np.generic], side: int) -> NDArray[np.generic]:
 
 
 def sample(
-    frame: Pixels, display: tuple[int, int] | None = None, ignore: Sequence[Region] = ()
+    frame: Pixels,
+    display: tuple[int, int] | None = None,
+    ignore: Sequence[Region] = (),
+    sparse: bool = False,
 ) -> View:
     """The view of an upright [H, W, 3] RGB frame. `display` is a width and a height."""
-    height, width = frame.shape[:2]
+    (height, width), sparse = frame.shape[:2], sparse or is_sparse(frame)
     ignored = [region.box(height, width) for region in ignore]
     whole = slice(0, height), slice(0, width)
     # Ignored parts count as black here, so that a clock in a bar does not hide the bar.
-    small = _thumbnail(frame, whole, ignored, 0)
+    small = _thumbnail(frame, whole, ignored, 0, sparse)
     inside = bars.inside(small, height, width) or whole
     if ignored or inside != whole:
-        small = _thumbnail(frame, inside, ignored, IGNORED_LEVEL)
+        small = _thumbnail(frame, inside, ignored, IGNORED_LEVEL, sparse)
 
     picture, scale = frame[inside], viewing_scale(width, height, display)
     rows, columns = (Axis.scaled(length, scale) for length in picture.shape[:2])

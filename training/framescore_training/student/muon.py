@@ -9,11 +9,14 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from ..workers import precision
+
 DECAY = 0.05
+WARM_UP = 60  # steps
 
 
 def _orthogonalised(update: Tensor) -> Tensor:
-    matrix = update.reshape(len(update), -1)
+    matrix = update.reshape(len(update), -1).to(precision())
     tall = matrix.shape[0] > matrix.shape[1]
     matrix = (matrix.T if tall else matrix) / (matrix.norm() + 1e-9)
     for _ in range(4):
@@ -37,10 +40,11 @@ class Optimiser:
 
     def __init__(self, model: nn.Module, steps: int, rate: float, adam_rate: float) -> None:
         """`rate` is a share of each kernel's size, as inherited kernels differ widely in that."""
-        self.kernels = [weight for weight in model.parameters() if _is_kernel(weight)]
+        tuned = [weight for weight in model.parameters() if weight.requires_grad]
+        self.kernels = [weight for weight in tuned if _is_kernel(weight)]
         self.sizes = [_size(weight.detach()) for weight in self.kernels]
         self.momenta = [torch.zeros_like(weight) for weight in self.kernels]
-        rest = [weight for weight in model.parameters() if not _is_kernel(weight)]
+        rest = [weight for weight in tuned if not _is_kernel(weight)]
         self.adam = torch.optim.AdamW(rest, adam_rate, weight_decay=0.01, fused=True)
         self.steps, self.taken, self.rate, self.adam_rate = steps, 0, rate, adam_rate
 
@@ -56,7 +60,7 @@ class Optimiser:
     def descend(self) -> None:
         """Follows the gradients that the weights hold, and clears them."""
         self.taken += 1
-        pace = min(self.taken / 30, 1.0, 1.4 * (1.001 - self.taken / self.steps))
+        pace = min(self.taken / WARM_UP, 1.0, 1.2 * (1.001 - self.taken / self.steps))
         self.adam.param_groups[0]["lr"] = self.adam_rate * pace
         self.adam.step()
         self.adam.zero_grad()

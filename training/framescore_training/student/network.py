@@ -4,63 +4,67 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..sampling.thumbnail import THUMBNAIL
-from ..sampling.view import GRID
 from .detail import DetailBranch
 from .head import Head
-from .scene import SceneBranch
+from .scene import SceneBranch, by_tile, rectified
 
-STATISTICS = 11
-EVEN_LIGHT = 125
-
-
-def _tiles(maps: Tensor) -> Tensor:
-    return functional.avg_pool2d(maps, THUMBNAIL // GRID, ceil_mode=True)
+SPOTS = 32
 
 
-def _statistics(levels: Tensor) -> Tensor:
-    """Per tile, what the evenly lit branches cannot see: light, clipping and repeated rows."""
-    red, green = levels[:, :1], levels[:, 1:2]
-    steps = [green[:, :, 1:] - green[:, :, :-1], green[..., 1:] - green[..., :-1]]
-    logarithms = [(_tiles(maps) + 0.25).log() for maps in (green, *map(torch.abs, steps))]
-    ends = torch.cat([_tiles(maps.relu()) for maps in (red - 240, green - 240, 15 - green)], dim=1)
-    bright = _tiles((green - 175).relu())
-    means = torch.cat([_tiles(levels), _tiles(green * green).sqrt(), bright * 3], dim=1)
-    return torch.cat([means / 64, ends / 6, *logarithms], dim=1)
+class _Levels(nn.Module):
+    """Light, clipping and steps between pixels, which ImageNet teaches a network to ignore."""
+
+    width = 8
+
+    def __init__(self) -> None:
+        super().__init__()
+        down = torch.tensor([[-0.5, -0.5], [0.5, 0.5]]) / 4
+        self.weight = torch.zeros(self.width, 3, 2, 2)
+        self.weight[0, 0], self.weight[1, 1], self.weight[2, 1] = 1 / 60, 1 / 60, -1 / 60
+        self.weight[3, 1] = 1 / 256
+        self.weight[4:, 1] = torch.stack([down, -down, down.T, -down.T])
+        self.bias = torch.tensor([-16.0, -16, 1, 0, 0, 0, 0, 0])
+
+    def forward(self, levels: Tensor) -> Tensor:
+        with torch.autocast("cpu", enabled=False):
+            maps = functional.conv2d(levels, self.weight, self.bias, 2).relu()
+        return (functional.avg_pool2d(maps, 8) + 0.02).sqrt()
 
 
 class Trunk(nn.Module):
     """Maps a batch of thumbnails and patches, as bytes, to [N, width, 7, 7] features."""
 
-    width = SceneBranch.width + DetailBranch.width + STATISTICS
+    width = SceneBranch.width + DetailBranch.width + _Levels.width + SPOTS
 
-    def __init__(self) -> None:
+    def __init__(self, pretrained: bool) -> None:
         super().__init__()
-        self.scene, self.detail = SceneBranch(), DetailBranch()
+        self.scene, self.detail, self.levels = SceneBranch(pretrained), DetailBranch(), _Levels()
+        # A reflection can be far smaller than a tile, and would drown in its mean.
+        self.spots = nn.Sequential(
+            rectified(64 + 96 + _Levels.width, SPOTS, size=1),
+            rectified(SPOTS, SPOTS),
+            nn.MaxPool2d(2),
+        )
 
     def forward(self, thumbnail: Tensor, patches: Tensor) -> Tensor:
-        levels = thumbnail.float()
-        # Both branches see the picture at one brightness, so that dim does not pass for soft.
-        small = functional.avg_pool2d(levels, 4)
-        gain = EVEN_LIGHT / ((small * small).flatten(1).mean(dim=1) + 16).sqrt()
-        gain = gain[:, None, None, None]
-        lit = levels * gain
+        pixels = thumbnail.float()
         if self.training:
-            lit = lit.contiguous(memory_format=torch.channels_last)
-        parts = [self.scene(lit), self.detail(patches.float() * gain), _statistics(levels)]
-        return torch.cat(parts, dim=1)
+            pixels = pixels.contiguous(memory_format=torch.channels_last)
+        (fine, middle, scene), levels = self.scene(pixels), self.levels(pixels)
+        spots = self.spots(torch.cat([functional.max_pool2d(fine, 2), middle, 4 * levels], dim=1))
+        return torch.cat([self.detail(patches.float()), scene, by_tile(levels), spots], dim=1)
 
 
 class Student(nn.Module):
     """Its `forward` is what ships: scores, areas and tiles, each from 0 to 1."""
 
-    def __init__(self) -> None:
+    def __init__(self, pretrained: bool = False) -> None:
         super().__init__()
-        self.trunk, self.head = Trunk(), Head(Trunk.width)
+        self.trunk, self.head = Trunk(pretrained), Head(Trunk.width)
 
     def forward(self, thumbnail: Tensor, patches: Tensor, coverage: Tensor) -> tuple[Tensor, ...]:
         said = self.head(self.trunk(thumbnail, patches), coverage)
-        scores = torch.cat([said.quality[:, None], said.defects.sigmoid()], dim=1)
+        scores = torch.cat([said.quality[:, None], said.traits.sigmoid()], dim=1)
         tiles = said.shares * coverage[:, None].float().clamp(max=1)
         # A runtime's sigmoid is an approximation that can leave 0 to 1 by a rounding error.
         return tuple(output.clamp(0, 1) for output in (scores, said.areas, tiles))

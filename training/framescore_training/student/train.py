@@ -1,9 +1,9 @@
-"""Trains a student: its head alone on cached features, or all of it on views."""
+"""Trains a student on batches that are drawn from the corpora."""
 
 import logging
 import time
-import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -11,59 +11,70 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ..corpus.shards import Corpora, Shard
-from ..export import graph
-from ..export.runtime import Session, session
-from ..files import cached, whole
-from ..recipe import Stage
-from . import start
-from .head import Prediction
-from .losses import STEADYING, WEIGHTS, losses
+from ..corpus.shards import Corpora
+from ..files import whole
+from ..workers import precision
+from .losses import losses
 from .muon import Optimiser
 from .network import Student
 from .vary import Batch, varied
 
-STANDARDISING = {"faults": 100, "rated": 50}
+# Groups from each corpus: at first, and once the plain faults have been learnt.
+BATCHES = ({"damaged": 5, "taught": 3}, {"damaged": 3, "taught": 3, "hard": 2})
+PLAIN_SHARE = 0.4  # of the steps
 CHECKPOINT_EVERY = 100
 INPUTS = ("thumbnail", "patches")
 
 log = logging.getLogger(__name__)
 
-Pick = tuple[str, int, int]  # a corpus, a shard and a group
-
-
-def _picks(corpora: Corpora, counts: dict[str, int], step: int) -> list[Pick]:
-    """The groups of one step. Each corpus is gone through in a new order every time round."""
-    picks = []
-    for name, count in counts.items():
-        size = len(corpora[name][0])
-        total = size * len(corpora[name])
-        for drawn in range(step * count, (step + 1) * count):
-            group = int(_order(total, drawn // total)[drawn % total])
-            picks.append((name, group // size, group % size))
-    return picks
-
 
 @lru_cache(maxsize=8)
 def _order(total: int, epoch: int) -> NDArray[np.int64]:
-    return np.random.default_rng([total, epoch]).permutation(total)
+    """Groups are made in no order, so the first round can read the disk from end to end."""
+    return np.random.default_rng([total, epoch]).permutation(total) if epoch else np.arange(total)
 
 
-def _batch(corpora: Corpora, picks: Sequence[Pick], skip: Sequence[str] = ()) -> Batch:
-    groups = [corpora[name][shard][group] for name, shard, group in picks]
-    names = [name for name in groups[0].dtype.names if name not in skip]
+def _batch(corpora: Corpora, step: int, plain_steps: int) -> Batch:
+    """The groups of one step. Each corpus is gone through in a new order every time round."""
+    groups, (first, second), later = [], BATCHES, max(step - plain_steps, 0)
+    for name, count in (first if step < plain_steps else second).items():
+        taken = (step - later) * first.get(name, 0) + later * second[name]
+        size = len(corpora[name][0])
+        total = size * len(corpora[name])
+        for drawn in range(taken, taken + count):
+            shard, group = divmod(int(_order(total, drawn // total)[drawn % total]), size)
+            groups.append(corpora[name][shard][group])
+    names = groups[0].dtype.names
     return {n: torch.from_numpy(np.concatenate([group[n] for group in groups])) for n in names}
 
 
-def _descend(
-    student: Student,
-    optimisers: list[Optimiser],
-    forward: Callable[[int], tuple[Prediction, Batch]],
-    stage: Stage,
-    checkpoint: Path,
-) -> None:
+def _batches(corpora: Corpora, steps: range) -> Iterator[tuple[int, Batch]]:
+    """Each is read from the disk while the one before is learnt."""
+    read = partial(_batch, corpora, plain_steps=round(PLAIN_SHARE * steps.stop))
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(read, steps.start)
+        for step in steps:
+            batch, coming = coming.result(), reader.submit(read, step + 1)
+            yield step, batch
+
+
+def initial(corpora: Corpora, pretrained: bool) -> Student:
+    """A student before its first step."""
+    torch.manual_seed(0)
+    student = Student(pretrained).eval()
+    with torch.no_grad():
+        batches = (_batch(corpora, step, 12) for step in range(12))
+        features = [student.trunk(*(batch[name][::2] for name in INPUTS)) for batch in batches]
+        student.head.standardise(torch.cat(features))
+    return student
+
+
+def train(student: Student, corpora: Corpora, steps: int, checkpoint: Path) -> None:
     """Takes the steps that `checkpoint` has not. A resumed run gives the same weights."""
-    steps = stage.steps
+    trunk = student.trunk
+    # The scene branch, which has most to forget, moves most slowly.
+    rates = {trunk.scene: 0.0012, trunk.detail: 0.01, trunk.spots: 0.008, student.head: 0.008}
+    optimisers = [Optimiser(part, steps, rate, rate / 4) for part, rate in rates.items()]
     if checkpoint.exists():
         saved = torch.load(checkpoint)
         student.load_state_dict(saved["student"])
@@ -72,9 +83,12 @@ def _descend(
     student.train()
     history: list[dict[str, float]] = []
     began = time.process_time()
-    for step in range(optimisers[0].taken, steps):
+    for step, drawn in _batches(corpora, range(optimisers[0].taken, steps)):
         torch.manual_seed(step)
-        terms = losses(*forward(step), STEADYING if stage.steadies else WEIGHTS)
+        batch = varied(drawn)
+        with torch.autocast("cpu", torch.bfloat16, enabled=precision() is torch.bfloat16):
+            features = trunk(*(batch[name] for name in INPUTS))
+        terms = losses(student.head(features, batch["coverage"]), batch)
         torch.stack(list(terms.values())).sum().backward()
         for optimiser in optimisers:
             optimiser.descend()
@@ -85,67 +99,6 @@ def _descend(
                 torch.save({"student": student.state_dict(), "optimisers": states}, file)
             means = ", ".join(f"{n} {np.mean([h[n] for h in history]):.3f}" for n in terms)
             spent = time.process_time() - began
-            log.info(
-                "%s %d of %d, %.0f s of CPU: %s", checkpoint.stem, step + 1, steps, spent, means
-            )
+            log.info("step %d of %d, %.0f s of CPU: %s", step + 1, steps, spent, means)
             history.clear()
     student.eval()
-
-
-def initial(model2: Path | None, corpora: Corpora) -> Student:
-    """A student before its first step."""
-    torch.manual_seed(0)
-    student = Student().eval()
-    if model2:
-        start.load(student.trunk, model2)
-    batch = _batch(corpora, _picks(corpora, STANDARDISING, 0))
-    with torch.no_grad():
-        student.head.standardise(student.trunk(*(batch[name][::5] for name in INPUTS)))
-    return student
-
-
-def train_whole(student: Student, corpora: Corpora, stage: Stage, checkpoint: Path) -> None:
-    """Trains every weight. The scene branch, which has most to forget, moves most slowly."""
-
-    def forward(step: int) -> tuple[Prediction, Batch]:
-        batch = varied(_batch(corpora, _picks(corpora, stage.batch, step)))
-        with torch.autocast("cpu", torch.bfloat16, enabled=stage.bfloat16):
-            features = student.trunk(*(batch[name] for name in INPUTS))
-        return student.head(features, batch["coverage"]), batch
-
-    rates = {student.trunk.scene: 0.004, student.trunk.detail: 0.008, student.head: 0.008}
-    optimisers = [
-        Optimiser(part, stage.steps, rate * stage.pace, rate * stage.pace / 4)
-        for part, rate in rates.items()
-    ]
-    _descend(student, optimisers, forward, stage, checkpoint)
-
-
-def _features(trunk: Session, shard: Shard) -> NDArray[np.float16]:
-    views = (trunk.run(None, {name: view[name][None] for name in INPUTS}) for view in shard.flat)
-    features = np.concatenate([outputs[0] for outputs in views]).astype(np.float16)
-    return features.reshape(*shard.shape, *features.shape[1:])
-
-
-def train_head(student: Student, corpora: Corpora, stage: Stage, checkpoint: Path) -> None:
-    """Trains the head alone. Without the trunk, a view costs a twentieth as much."""
-    # ONNX Runtime is several times faster than PyTorch on a network this small.
-    example = {name: corpora["faults"][0][0, :1][name].copy() for name in INPUTS}
-    file = graph.trace(student.trunk, example, "features").SerializeToString()
-    trunk, folder = session(file), checkpoint.parent / f"features-{zlib.crc32(file):08x}"
-    features = {
-        name: [
-            cached(folder / name / f"{index:05}.npy", partial(_features, trunk, shard))
-            for index, shard in enumerate(corpora[name])
-        ]
-        for name in stage.batch
-    }
-
-    def forward(step: int) -> tuple[Prediction, Batch]:
-        picks = _picks(corpora, stage.batch, step)
-        batch = _batch(corpora, picks, skip=INPUTS)
-        tiles = np.concatenate([features[name][shard][group] for name, shard, group in picks])
-        return student.head(torch.from_numpy(tiles).float(), batch["coverage"]), batch
-
-    optimiser = Optimiser(student.head, stage.steps, 0.015 * stage.pace, 0.003 * stage.pace)
-    _descend(student, [optimiser], forward, stage, checkpoint)

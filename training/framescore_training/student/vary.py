@@ -27,7 +27,7 @@ def _turned(group: Batch) -> Batch:
 
 def _tinted(thumbnails: Tensor) -> Tensor:
     """Slightly other colours. Greys stay as they are, so that what was burnt out still is."""
-    mixing = 0.08 * torch.randn(3, 3)
+    mixing = 0.04 * torch.randn(3, 3)
     mixing += torch.eye(3) - mixing.mean(dim=1, keepdim=True)
     return (mixing @ thumbnails.flatten(2).float()).clamp(0, 255).reshape(thumbnails.shape)
 
@@ -35,7 +35,7 @@ def _tinted(thumbnails: Tensor) -> Tensor:
 def _in_limited_range(patches: Tensor) -> Tensor:
     """Half of the views as video holds them, in 220 levels, so that rounding is not grain."""
     steps = torch.where(torch.rand(len(patches), 1, 1, 1) < 0.5, 255 / 219, 1)
-    rounded = ((patches + torch.rand(patches.shape) - 0.5) / steps).round()
+    rounded = ((patches + torch.rand(patches.shape[-2:]) - 0.5) / steps).round()
     return (rounded * steps).round().clamp(0, 255)
 
 

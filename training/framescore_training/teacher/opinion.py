@@ -1,13 +1,13 @@
-"""A ridge regression from SigLIP's features to people's ratings."""
+"""A ridge regression from pretrained features to people's ratings."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..imaging.pixels import Floats
 from ..sampling.view import GRID
-from .siglip import LAYERS
+from .features import Features
 
-COMPONENTS = 23
+COMPONENTS = 63
 LESSON = 1 + COMPONENTS
 PENALTIES = np.geomspace(0.01, 30, 15)  # times the number of features
 
@@ -17,56 +17,54 @@ class Ridge:
 
     def __init__(self, features: ArrayLike, targets: ArrayLike) -> None:
         table, wanted = np.asarray(features, np.float64), np.asarray(targets, np.float64)
-        self.centre, self.spread = table.mean(axis=0), table.std(axis=0) + 1e-6
-        self.mean = wanted.mean()
-        left, self.scales, self.axes = np.linalg.svd(self._standard(table), full_matrices=False)
+        spread, self.centre, self.mean = table.std(axis=0), table.mean(axis=0), wanted.mean()
+        spread += 0.05 * np.median(spread)
+        left, scales, axes = np.linalg.svd((table - self.centre) / spread, full_matrices=False)
         along = left.T @ (wanted - self.mean)
 
         def left_out(penalty: float) -> NDArray[np.float64]:
-            kept = self.scales**2 / (self.scales**2 + penalty)
+            kept = scales**2 / (scales**2 + penalty)
             leverage = left**2 @ kept + 1 / len(wanted)
             return wanted - (wanted - self.mean - left @ (kept * along)) / (1 - leverage)
 
         best = min(PENALTIES * table.shape[1], key=lambda p: np.square(left_out(p) - wanted).sum())
         self.left_out = left_out(best)
-        self.weights = self.axes.T @ (self.scales / (self.scales**2 + best) * along)
-
-    def _standard(self, features: ArrayLike) -> NDArray[np.float64]:
-        return (np.asarray(features) - self.centre) / self.spread
+        self.weights = axes.T @ (scales / (scales**2 + best) * along) / spread
 
     def predict(self, features: ArrayLike) -> NDArray[np.float64]:
         """The target for each row."""
-        return self._standard(features) @ self.weights + self.mean
-
-    def components(self, features: ArrayLike, count: int) -> NDArray[np.float64]:
-        """Each row's first principal components, scaled to a mean variance of 1."""
-        variance = np.mean(self.scales[:count] ** 2) / len(self.left_out)
-        return self._standard(features) @ self.axes[:count].T / np.sqrt(variance)
+        return (np.asarray(features) - self.centre) @ self.weights + self.mean
 
 
 class Teacher:
-    """Rates pictures from their `siglip.features`, and each tile from its `siglip.tiles`.
+    """Rates a picture, and rates and describes each of its tiles.
 
-    `usual` is the mean of some pictures' tiles. It shows what the features say of a tile's place
+    `tiles` are those of some pictures. Their mean shows what the features say of a tile's place
     alone, which a convolutional student cannot know.
     """
 
-    def __init__(self, features: Floats, opinions: ArrayLike, usual: Floats) -> None:
-        self.ridge, self.places = Ridge(_chosen(features), opinions), usual - usual.mean(axis=0)
+    def __init__(self, wholes: Floats, opinions: ArrayLike, tiles: Floats) -> None:
+        self.ridge, usual = Ridge(wholes, opinions), tiles.mean(axis=0)
+        self.places = usual - usual.mean(axis=0)
+        self.centre, spread = usual.mean(axis=0), tiles.std(axis=(0, 1))
+        # The axes are those along which whole pictures differ, as their ratings do.
+        standard = (wholes[:, : len(spread)] - self.centre) / spread
+        axes = np.linalg.svd(standard, full_matrices=False)[2][:COMPONENTS].T / spread[:, None]
+        # Halfway to equal weights, so that the first few do not drown the rest.
+        deviations = ((tiles - usual) @ axes).std(axis=(0, 1))
+        self.axes = axes / np.sqrt(deviations * deviations.mean())
 
-    def opinions(self, features: Floats) -> NDArray[np.float64]:
+    def opinions(self, wholes: Floats) -> NDArray[np.float64]:
         """What people would say, from 0 to 1."""
-        return self.ridge.predict(_chosen(features))
+        return np.clip(self.ridge.predict(wholes), 0.05, 0.88)
 
-    def lesson(self, tiles: Floats) -> Floats:
+    def lesson(self, seen: Features) -> Floats:
         """[7, 7, LESSON]: each tile's part in the rating, whose mean that is, and its description.
 
-        A picture so tells a student a thousand numbers for the price of one.
+        A picture so tells a student three thousand numbers for the price of one.
         """
-        tiles = tiles - self.places
-        parts = [self.ridge.predict(tiles), self.ridge.components(tiles, COMPONENTS)]
-        return np.column_stack(parts).astype(np.float32).reshape(GRID, GRID, LESSON)
-
-
-def _chosen(features: Floats) -> Floats:
-    return features[:, LAYERS].reshape(len(features), -1)
+        tiles = seen.tiles - self.places - self.centre
+        parts = tiles @ self.ridge.weights[: tiles.shape[1]]
+        parts += self.opinions(seen.whole) - parts.mean()
+        lesson = np.column_stack([parts, tiles @ self.axes])
+        return lesson.astype(np.float32).reshape(GRID, GRID, LESSON)

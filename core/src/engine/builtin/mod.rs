@@ -31,7 +31,6 @@ fn operators() -> OpRegistry {
         LeakyRelu,
         MaxPool,
         Mul,
-        Reciprocal,
         ReduceMean,
         ReduceSum,
         Relu,

@@ -68,6 +68,28 @@ def speckled(frame: Pixels, random: Random) -> Pixels:
     return np.where(draws < 0.015, 0, np.where(draws > 0.985, 255, frame)).astype(np.uint8)
 
 
+def covered(frame: Pixels, random: Random) -> Pixels:
+    """Three quarters under a plain cover with a soft edge."""
+    along = np.linspace(0, 1, frame.shape[1], dtype=np.float32)[None, :, None]
+    share = np.clip((0.75 - along) / 0.08 + 0.5, 0, 1)
+    return np.asarray(frame * (1 - share) + random.uniform(30, 200, 3) * share, np.uint8)
+
+
+def magenta(frame: Pixels) -> Pixels:
+    """Daylight without an infrared filter."""
+    mixing = np.array([[0.75, 0.45, 0.15], [0.15, 0.45, 0.1], [0.3, 0.45, 0.5]])
+    return np.asarray(cv2.transform(frame, mixing), np.uint8)
+
+
+def on_a_ground(frame: Pixels, level: int) -> Pixels:
+    """A disc of the picture on white or black."""
+    height, width = frame.shape[:2]
+    disc = cv2.circle(
+        np.zeros_like(frame), (width // 2, height // 2), min(height, width) // 3, (1, 1, 1), -1
+    )
+    return np.where(disc, frame, level).astype(np.uint8)
+
+
 def television_snow(random: Random) -> Pixels:
     """Static, enlarged and after H.264."""
     static = random.integers(256, size=(240, 320, 1), dtype=np.uint8).repeat(3, axis=2)
