@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 
-from .corpus import groups, hard, shards, taught
+from .corpus import glossy, groups, hard, shards, taught
 from .data.gather import gather, manifest
 from .data.sources import Part
 from .evaluation import report, sheets
@@ -14,12 +14,13 @@ from .evaluation.panel import Candidate, Panel
 from .export.write import to_onnx
 from .files import start_logging, whole
 from .student import train
+from .student.train_reflections import train_reflections
 from .teacher.fit import Rated, fit
 
 # Raise this with every change to the recipe: scores of different versions are not comparable.
 VERSION = "4.0.0"
-STEPS = 7000
-SHARDS = {"damaged": 170, "taught": 40, "hard": 100}
+STEPS, REFLECTION_STEPS = 7000, 1500
+SHARDS = {"damaged": 170, "taught": 40, "hard": 100, "glossy": 24}
 
 
 def _arguments() -> argparse.Namespace:
@@ -43,6 +44,7 @@ def _trained(arguments: argparse.Namespace, rated: Rated, folder: Path) -> bytes
     makers: dict[str, shards.GroupMaker] = {
         "damaged": groups.damaged,
         "hard": hard.hard,
+        "glossy": glossy.glossy,
         "taught": partial(taught.taught, teacher=rated.teacher),
     }
     inputs = arguments.data, rated.photos[Part.TRAIN], arguments.cores
@@ -52,6 +54,7 @@ def _trained(arguments: argparse.Namespace, rated: Rated, folder: Path) -> bytes
     }
     student = train.initial(corpora, pretrained=True)
     train.train(student, corpora, scaled(STEPS), folder / "checkpoint.pt")
+    train_reflections(student, corpora, scaled(REFLECTION_STEPS))
     return to_onnx(student, VERSION)
 
 

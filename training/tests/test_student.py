@@ -14,7 +14,7 @@ from framescore_training.export.write import to_onnx
 from framescore_training.imaging.pixels import Pixels
 from framescore_training.sampling.view import Region, sample
 from framescore_training.student import losses, scene, train, vary
-from framescore_training.student.detail import DetailBranch, mosaic
+from framescore_training.student.detail import mosaic
 from framescore_training.student.network import Student
 
 
@@ -50,12 +50,6 @@ def test_folded_layers_compute_and_learn_as_timms_do():
     assert torch.allclose(got, wanted, atol=1e-3, rtol=1e-3)
     slopes = [torch.autograd.grad(each.square().mean(), maps)[0] for each in (got, wanted)]
     assert (slopes[0] - slopes[1]).norm() < 0.01 * slopes[1].norm()
-
-
-def test_patches_are_read_alike_in_training_and_in_use():
-    torch.manual_seed(0)
-    branch, patches = DetailBranch(), 255 * torch.rand(2, 49, 32, 32)
-    assert torch.allclose(branch.train()(patches), branch.eval()(patches), atol=1e-4)
 
 
 def test_varying_a_batch_moves_pixels_patches_and_labels_together() -> None:

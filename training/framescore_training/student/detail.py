@@ -29,27 +29,19 @@ class DetailBranch(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         fine, coarse = WIDTHS
-        self.high_pass = torch.tensor([[[[-1, -2, -1], [-2, 12, -2], [-1, -2, -1]]]]) / 64
         # A blank rim keeps the step from one patch to the next from passing for an edge.
         self.inside = functional.pad(torch.ones(PATCH - 2, PATCH - 2), (1, 1, 1, 1))
         self.fine = nn.Sequential(rectified(2, 16, 4, 2), rectified(16, fine, stride=2))
         self.coarse = nn.Sequential(rectified(fine, 48, stride=2), rectified(48, coarse, stride=2))
 
-    def _high_passed(self, levels: Tensor) -> Tensor:
-        """The two ways differ only on the rim. Each is several times faster where it is used."""
-        if not self.training:
-            return functional.conv2d(mosaic(levels), self.high_pass, padding=1)
-        each = self.high_pass.repeat(GRID**2, 1, 1, 1)
-        return mosaic(functional.conv2d(levels, each, padding=1, groups=GRID**2))
-
     def forward(self, levels: Tensor) -> Tensor:
         centred = levels - functional.adaptive_avg_pool2d(levels, 1)
         contrast = (functional.adaptive_avg_pool2d(centred * centred, 1) + 25).sqrt()
         # Shape without contrast, and the faint residual that a strong edge would drown.
-        with torch.autocast("cpu", enabled=False):  # bfloat16 would round the residual away
-            residual = self._high_passed(levels)
-        shape, residual = centred / contrast * self.inside, residual / (residual.abs() + 1)
-        planes = torch.cat([mosaic(shape), residual * (2 * self.inside.repeat(GRID, GRID))], dim=1)
+        smooth = functional.avg_pool2d(functional.avg_pool2d(levels, 2, 1, 1), 2, 1)
+        residual = levels - smooth
+        shape, residual = centred / contrast * self.inside, residual / (residual.abs() + 4)
+        planes = torch.cat([mosaic(shape), mosaic(residual * (2 * self.inside))], dim=1)
         if self.training:
             planes = planes.contiguous(memory_format=torch.channels_last)
         fine = self.fine(planes)

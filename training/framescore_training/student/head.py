@@ -69,7 +69,8 @@ class Head(nn.Module):
         self.centre.copy_(features.mean(dim=(0, 2, 3))[:, None, None])
         self.spread.copy_((spread + 0.05 * spread.median())[:, None, None])
 
-    def forward(self, features: Tensor, coverage: Tensor) -> Prediction:
+    def forward(self, features: Tensor, coverage: Tensor, reflections: Tensor | float = 0) -> Prediction:
+        """A camera's tile has at least as much glare as `reflections` says."""
         clear = coverage[:, None].float() / TILE_CELLS**2
         features = (features - self.centre) / self.spread
         own = self.own(features).relu() * clear
@@ -95,6 +96,8 @@ class Head(nn.Module):
         # Nothing labels the focus of a lost part, and its flatness would pass for softness.
         sure = ((tiles[:, : len(AREAS)].sigmoid() - DOUBT) / (1 - 2 * DOUBT)).clamp(0, 1)
         soft, glare, broken = sure.split(1, dim=1)
+        screen = scores[:, 1 + len(TRAITS) :, None, None].sigmoid()
+        glare = glare + (reflections * (1 - screen) - glare).relu()
         shares = torch.cat([soft * (1 - broken), glare, broken], dim=1)
 
         # Glare and lost parts cost quality by a fixed rule, so what is reported is also paid for.

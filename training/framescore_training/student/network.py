@@ -6,6 +6,7 @@ from torch.nn import functional
 
 from .detail import DetailBranch
 from .head import Head
+from .reflections import Reflections
 from .scene import SceneBranch, by_tile, rectified
 
 SPOTS = 32
@@ -32,27 +33,32 @@ class _Levels(nn.Module):
 
 
 class Trunk(nn.Module):
-    """Maps a batch of thumbnails and patches, as bytes, to [N, width, 7, 7] features."""
+    """Maps a batch of thumbnails and patches, as bytes, to [N, width, 7, 7] features.
+
+    It also gives the [N, near, 14, 14] features in which small things show.
+    """
 
     width = SceneBranch.width + DetailBranch.width + _Levels.width + SPOTS
+    near = 64 + 96 + _Levels.width
 
     def __init__(self, pretrained: bool) -> None:
         super().__init__()
         self.scene, self.detail, self.levels = SceneBranch(pretrained), DetailBranch(), _Levels()
         # A reflection can be far smaller than a tile, and would drown in its mean.
         self.spots = nn.Sequential(
-            rectified(64 + 96 + _Levels.width, SPOTS, size=1),
+            rectified(self.near, SPOTS, size=1),
             rectified(SPOTS, SPOTS),
             nn.MaxPool2d(2),
         )
 
-    def forward(self, thumbnail: Tensor, patches: Tensor) -> Tensor:
+    def forward(self, thumbnail: Tensor, patches: Tensor) -> tuple[Tensor, Tensor]:
         pixels = thumbnail.float()
         if self.training:
             pixels = pixels.contiguous(memory_format=torch.channels_last)
         (fine, middle, scene), levels = self.scene(pixels), self.levels(pixels)
-        spots = self.spots(torch.cat([functional.max_pool2d(fine, 2), middle, 4 * levels], dim=1))
-        return torch.cat([self.detail(patches.float()), scene, by_tile(levels), spots], dim=1)
+        near = torch.cat([functional.max_pool2d(fine, 2), middle, 4 * levels], dim=1)
+        parts = self.detail(patches.float()), scene, by_tile(levels), self.spots(near)
+        return torch.cat(parts, dim=1), near
 
 
 class Student(nn.Module):
@@ -61,9 +67,11 @@ class Student(nn.Module):
     def __init__(self, pretrained: bool = False) -> None:
         super().__init__()
         self.trunk, self.head = Trunk(pretrained), Head(Trunk.width)
+        self.reflections = Reflections(Trunk.near, Trunk.width)
 
     def forward(self, thumbnail: Tensor, patches: Tensor, coverage: Tensor) -> tuple[Tensor, ...]:
-        said = self.head(self.trunk(thumbnail, patches), coverage)
+        features, near = self.trunk(thumbnail, patches)
+        said = self.head(features, coverage, self.reflections(near, features))
         scores = torch.cat([said.quality[:, None], said.traits.sigmoid()], dim=1)
         tiles = said.shares * coverage[:, None].float().clamp(max=1)
         # A runtime's sigmoid is an approximation that can leave 0 to 1 by a rounding error.

@@ -64,7 +64,7 @@ def initial(corpora: Corpora, pretrained: bool) -> Student:
     student = Student(pretrained).eval()
     with torch.no_grad():
         batches = (_batch(corpora, step, 12) for step in range(12))
-        features = [student.trunk(*(batch[name][::2] for name in INPUTS)) for batch in batches]
+        features = [student.trunk(*(batch[name][::2] for name in INPUTS))[0] for batch in batches]
         student.head.standardise(torch.cat(features))
     return student
 
@@ -87,7 +87,7 @@ def train(student: Student, corpora: Corpora, steps: int, checkpoint: Path) -> N
         torch.manual_seed(step)
         batch = varied(drawn)
         with torch.autocast("cpu", torch.bfloat16, enabled=precision() is torch.bfloat16):
-            features = trunk(*(batch[name] for name in INPUTS))
+            features, _ = trunk(*(batch[name] for name in INPUTS))
         terms = losses(student.head(features, batch["coverage"]), batch)
         torch.stack(list(terms.values())).sum().backward()
         for optimiser in optimisers:
