@@ -7,6 +7,8 @@ use crate::choices::choices;
 choices! {
     /// Why a [`Shutter`](crate::Shutter) waits, in the order in which to act: poor light and shaking both blur.
     Hint {
+        /// The app has [found no subject](crate::Region::EMPTY).
+        NoSubject = "no_subject",
         /// The subject needs more light, or is against it.
         TooDark = "too_dark",
         /// The subject is washed out.

@@ -44,7 +44,7 @@ pub fn region(text: &str) -> Parsed<Region> {
 
 /// Checked here, since it travels with the frames.
 pub fn subject(text: &str) -> Parsed<Region> {
-    let subject = region(text)?;
+    let subject = if text == "none" { Region::EMPTY } else { region(text)? };
     let frame = Frame::packed(PixelFormat::Gray, 1, 1, &[0]).and_then(|frame| frame.with_subject(subject));
     frame
         .map(|_| subject)

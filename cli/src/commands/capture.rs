@@ -33,7 +33,7 @@ pub struct Args {
     /// What the shutter expects to see
     #[arg(long, value_enum, default_value_t)]
     preset: Preset,
-    /// What must be sharp and well lit, in fractions of the upright picture
+    /// What must be sharp and well lit, in fractions of the upright picture; `none` says that there is no subject
     #[arg(long, value_name = "X,Y,W,H", value_parser = values::subject)]
     subject: Option<Region>,
     /// Save the best frame of each hold in this folder, as capture-001.png and so on; a second run into it saves

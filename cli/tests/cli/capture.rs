@@ -163,6 +163,13 @@ fn a_face_is_judged_apart_from_its_room() {
 }
 
 #[test]
+fn a_sharp_scene_is_not_taken_when_there_is_said_to_be_no_face() {
+    let frames = held(&page(1), FPS, 3);
+    assert_fires(&capture(&frames, "--preset face"));
+    assert_waits(&capture(&frames, "--preset face --subject none"), "no_subject");
+}
+
+#[test]
 fn each_page_is_saved_once_as_the_best_frame_of_its_hold() {
     let (desk, pages) = (Desk::new(), [page(1), page(2)]);
     // One frame of each hold is sharper than the rest. The first page loses focus, and comes back.

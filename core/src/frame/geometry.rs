@@ -58,6 +58,8 @@ pub struct Region {
 }
 
 impl Region {
+    /// As a frame's [subject](crate::Frame::with_subject), it says that the app looked for one and found none.
+    pub const EMPTY: Self = Self { x: 0.0, y: 0.0, width: 0.0, height: 0.0 };
     pub(crate) const WHOLE: Self = Self { x: 0.0, y: 0.0, width: 1.0, height: 1.0 };
 
     /// The part that lies inside the picture, if there is one.

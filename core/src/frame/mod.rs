@@ -196,7 +196,13 @@ impl<'a> Frame<'a> {
     /// Says what a [`Shutter`](crate::Shutter) with a preset needs sharp, steady and well lit, such as a guide frame
     /// or a detected face, in fractions of the cropped, upright picture. The score is still that of the whole.
     /// What lies outside the picture is cut off, since a face's box often does.
+    ///
+    /// Give [`Region::EMPTY`] when the app's detector has found nothing. The shutter then waits with
+    /// [`Hint::NoSubject`](crate::Hint::NoSubject), and takes the next subject for a new scene.
     pub fn with_subject(self, subject: Region) -> Result<Self> {
+        if subject == Region::EMPTY {
+            return Ok(Self { subject: Some(subject), ..self });
+        }
         let Region { x, y, width, height } = subject;
         // One that is far larger than the picture is in pixels.
         let inside = subject.clipped().filter(|_| width.max(height) <= 2.0).ok_or_else(|| {

@@ -44,6 +44,32 @@ fn the_subject_may_change_with_every_frame_and_leaves_the_score_alone() {
 }
 
 #[test]
+fn it_waits_while_the_app_finds_no_subject_and_then_takes_even_the_same_page_again() {
+    let (page, whole) = (Picture::page(640, 480, 1), Region { x: 0.0, y: 0.0, width: 1.0, height: 1.0 });
+    for shutter in [Shutter::page(), Shutter::face()] {
+        let (mut scorer, mut time) = (Scorer::open(&Options::default().shutter(shutter)).unwrap(), STEP);
+        // The firings, and the last hint.
+        let mut show = |subject: Region, frames: usize| {
+            let mut seen = (0, None);
+            for _ in 0..frames {
+                time += STEP;
+                let frame = page.frame().with_subject(subject).unwrap().with_timestamp(time);
+                let guidance = scorer.score(&frame).unwrap().guidance.unwrap();
+                seen = (seen.0 + u32::from(guidance.fired), guidance.hint);
+                if guidance.fired {
+                    scorer.reset_shutter();
+                }
+            }
+            seen
+        };
+        assert_eq!(show(Region::EMPTY, 20), (0, Some(Hint::NoSubject)));
+        assert_eq!(show(whole, 30), (1, None));
+        assert_eq!(show(Region::EMPTY, 1), (0, Some(Hint::NoSubject)));
+        assert_eq!(show(whole, 30), (1, None));
+    }
+}
+
+#[test]
 fn a_subject_of_any_size_in_a_frame_of_any_size_gets_guidance() {
     for shutter in [Shutter::page(), Shutter::face()] {
         let mut scorer = Scorer::open(&Options::default().shutter(shutter)).unwrap();

@@ -63,17 +63,15 @@ final class AutoCapture: @unchecked Sendable {
                 face = face.flatMap { $0.framesLeft > 0 ? ($0.bounds, $0.framesLeft - 1) : nil }
                 current = face.flatMap { Region(bufferRect: $0.bounds, rotation: level) }
             }
-            return current
+            return current ?? .empty
         }
-        // Without a subject a sharp, empty room would do, so the hold begins again.
-        if frame.subject == nil, stream.latest?.progress != 1 { stream.retake() }
         try stream.submit(frame)
     }
 
     func cue(for score: Score) -> Cue {
         let progress = score.progress ?? 0
         if progress == 1 { return Cue(text: "Taken", progress: 1) }
-        if subject == nil { return Cue(text: "Show a \(target.rawValue)") }
+        if score.hint == .noSubject { return Cue(text: "Show a \(target.rawValue)") }
         if score.awaitsNewScene { return Cue(text: "Show the next \(target.rawValue)") }
         return Cue(text: score.hint.map { Self.advice[$0] ?? "Not yet" } ?? "", progress: progress)
     }

@@ -101,7 +101,7 @@ impl Properties {
                 .build(),
             glib::ParamSpecString::builder("subject")
                 .nick("Subject")
-                .blurb("What the shutter needs sharp and well lit, as fractions: X,Y,W,H")
+                .blurb("What the shutter needs sharp and well lit, as fractions: X,Y,W,H; or `none` if a detector found nothing")
                 .mutable_playing()
                 .build(),
             glib::ParamSpecDouble::builder("best-every")
@@ -168,7 +168,8 @@ impl Properties {
     }
 
     pub fn subject(&self) -> Result<Option<Region>> {
-        given(&self.subject).map(|text| region("subject", text)).transpose()
+        let parse = |text| if text == "none" { Ok(Region::EMPTY) } else { region("subject", text) };
+        given(&self.subject).map(parse).transpose()
     }
 
     fn motion_options(&self) -> MotionOptions {

@@ -21,3 +21,13 @@ fn the_shutter_hints_until_its_subject_is_sharp_and_each_stretch_has_a_best_fram
     let picks: Vec<_> = heard.named("framescore-best").iter().map(|pick| pick.get::<u64>("frame")).collect();
     assert_eq!(picks, [Ok(0), Ok(5), Ok(10)]);
 }
+
+#[test]
+fn the_shutter_waits_while_there_is_no_subject() {
+    let page = Picture::page(640, 480, 1);
+    let mut rig = Rig::new("shutter=page subject=none", &rgb_caps(&page));
+    for frame in 0..5 {
+        assert_eq!(rig.score(buffer(page.rgb.clone(), 200 * frame)).get("hint"), Ok("no_subject"));
+    }
+    assert!(rig.finish().named("framescore-shutter").is_empty());
+}

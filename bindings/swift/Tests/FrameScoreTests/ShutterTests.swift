@@ -31,6 +31,16 @@ final class ShutterTests: XCTestCase {
         XCTAssertEqual(scorer.captured?.sequence, 8)
     }
 
+    func testAPresetWaitsWhileTheAppFindsNoSubject() throws {
+        let scorer = try FrameScorer(Options(shutter: .page))
+        for quarter in 0...3 {
+            var frame = page(lit: true, at: Double(quarter) / 4)
+            frame.subject = .empty
+            XCTAssertEqual(try scorer.score(frame).hint, .noSubject)
+        }
+        XCTAssertNil(scorer.captured)
+    }
+
     func testAPresetsLimitsReachTheCore() throws {
         var shutter = Shutter.page
         shutter.minBrightness = 0.9

@@ -21,6 +21,8 @@ pub(crate) struct CloseUps {
     framing: Framing,
     /// The subject's core, in fractions of the thumbnail.
     pub part: Region,
+    /// The app found no subject, and the rest means nothing.
+    pub lacks_subject: bool,
     /// Mean luma over all that the thumbnail shows, at half its side. Ignored parts are not left out.
     pub overview: Overview,
     pub(super) places: Places,
@@ -33,7 +35,7 @@ impl CloseUps {
     pub fn new(framing: Framing, ledger: &mut Ledger) -> Result<Self> {
         let patches = ledger.buffer(TILES * PATCH * PATCH)?;
         let overview = Overview::new(ledger)?;
-        Ok(Self { framing, part: Region::WHOLE, overview, places: [None; TILES], patches })
+        Ok(Self { framing, part: Region::WHOLE, lacks_subject: false, overview, places: [None; TILES], patches })
     }
 
     /// Each patch with its column and row in the thumbnail.
@@ -50,6 +52,7 @@ impl CloseUps {
         Placement { region, hidden }: &Placement,
     ) {
         let Framing { usual, core } = self.framing;
+        self.lacks_subject = subject == Some(Region::EMPTY);
         let in_thumbnail = |subject: Region| Region {
             x: (subject.x - region.x) / region.width,
             y: (subject.y - region.y) / region.height,

@@ -18,7 +18,7 @@ const LINGER: Duration = Duration::from_millis(200);
 const SHAKE_SHOWS: Duration = Duration::from_millis(130);
 
 const ALL: [Hint; Hint::NAMES.len()] =
-    [Hint::TooDark, Hint::TooBright, Hint::HoldStill, Hint::Glare, Hint::OutOfFocus];
+    [Hint::NoSubject, Hint::TooDark, Hint::TooBright, Hint::HoldStill, Hint::Glare, Hint::OutOfFocus];
 
 /// Each fault's level, as a multiple of its limit.
 #[derive(Clone, Copy, Debug, Default)]

@@ -152,8 +152,11 @@ impl Trigger {
         }
     }
 
-    /// Why the frame misses the limits that need no preset.
+    /// Why the frame as a whole cannot count: it has no subject, or misses the limits that need no preset.
     fn whole_frame_fault(&self, score: &Score, findings: Option<&Findings>) -> Option<Hint> {
+        if findings.is_some_and(|findings| findings.lacks_subject) {
+            return Some(Hint::NoSubject);
+        }
         let Shutter { min_quality, max_blur, .. } = self.shutter;
         let blurred = score.defects.is_some_and(|defects| defects.blur > max_blur);
         if !(blurred || score.flags.blank || score.quality.is_some_and(|quality| quality < min_quality)) {

@@ -38,6 +38,9 @@ public struct Frame: @unchecked Sendable {
     public var region: Region?
     /// What a ``Shutter`` with a preset needs sharp, steady and well lit, such as a guide frame or a detected
     /// face. The score is still that of the whole. What lies outside the upright picture is cut off.
+    ///
+    /// Give ``Region/empty`` when the app's detector has found nothing. The shutter then waits with
+    /// ``Hint/noSubject``, and takes the next subject for a new scene. `nil` leaves the choice to the preset.
     public var subject: Region?
     /// What YUV samples mean.
     public var colorSpace = ColorSpace()

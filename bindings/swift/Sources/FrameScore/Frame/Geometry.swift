@@ -48,6 +48,9 @@ public struct Rect: Sendable, Hashable {
 
 /// A part of the upright picture as an app draws it, in fractions from 0 to 1.
 public struct Region: Sendable, Hashable {
+    /// As a frame's ``Frame/subject``, it says that the app looked for one and found none.
+    public static let empty = Self(x: 0, y: 0, width: 0, height: 0)
+
     /// The left edge.
     public var x: Float
     /// The top edge.

@@ -1,5 +1,7 @@
 /// Why a ``Shutter`` waits. Later versions may add hints, so a `switch` needs a `default`.
 public struct Hint: RawRepresentable, Sendable, Hashable {
+    /// The app has found no subject, and said so with ``Region/empty``.
+    public static let noSubject = Self(rawValue: "no_subject")
     /// The subject needs more light, or is against it.
     public static let tooDark = Self(rawValue: "too_dark")
     /// The subject is washed out.

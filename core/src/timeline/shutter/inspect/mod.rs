@@ -37,6 +37,8 @@ const SHAKING: f32 = 0.012;
 /// One frame, as a preset sees it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::timeline) struct Findings {
+    /// The app says so.
+    pub lacks_subject: bool,
     pub faults: Faults,
     pub is_broken: bool,
     /// `None` while the subject moves.
@@ -128,6 +130,10 @@ impl Inspector {
         close_ups: &CloseUps,
         seen: Option<(Duration, (u32, u32))>,
     ) -> Findings {
+        if close_ups.lacks_subject {
+            self.forget();
+            return Findings { lacks_subject: true, is_new_scene: true, ..Findings::default() };
+        }
         let colours = pixels.plane(0).iter().zip(pixels.plane(1)).zip(pixels.plane(2));
         for (luma, ((&red, &green), &blue)) in self.luma.iter_mut().zip(colours) {
             *luma = ((u16::from(red) + 2 * u16::from(green) + u16::from(blue) + 2) / 4) as u8;

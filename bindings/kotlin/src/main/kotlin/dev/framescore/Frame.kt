@@ -55,8 +55,12 @@ public class Frame internal constructor(
     /**
      * Says what a [Shutter] with a preset needs sharp, steady and well lit, such as a guide frame or a detected face.
      * The score is still that of the whole. What lies outside the upright picture is cut off.
+     *
+     * Give [Region.EMPTY] when the app's detector has found nothing. The shutter then waits with [Hint.NO_SUBJECT], and
+     * takes the next subject for a new scene. Null leaves the choice of subject to the preset.
      */
-    public fun withSubject(subject: Region?): Frame = copy(subject = subject?.checked())
+    public fun withSubject(subject: Region?): Frame =
+        copy(subject = if (subject == Region.EMPTY) subject else subject?.checked())
 
     private fun Region.checked() =
         if (width <= 0) throw InvalidFrameException("$this is empty; give it a positive width") else this

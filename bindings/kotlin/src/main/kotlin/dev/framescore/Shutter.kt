@@ -80,6 +80,10 @@ public class Hint internal constructor(public val name: String) {
     override fun toString(): String = name
 
     public companion object {
+        /** The app has found no subject, and said so with [Region.EMPTY]. */
+        @JvmField
+        public val NO_SUBJECT: Hint = Hint("no_subject")
+
         /** The subject needs more light, or is against it. */
         @JvmField
         public val TOO_DARK: Hint = Hint("too_dark")

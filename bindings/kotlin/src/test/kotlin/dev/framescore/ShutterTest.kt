@@ -36,6 +36,14 @@ class ShutterTest {
     }
 
     @Test
+    fun `a preset waits while the app finds no subject`() {
+        FrameScorer.open(Options(shutter = Shutter.PAGE)).use { scorer ->
+            assertEquals(List(4) { Hint.NO_SUBJECT }, scorer.show(lit.withSubject(Region.EMPTY), 0..3).map { it.hint })
+            assertEquals(null, scorer.captured)
+        }
+    }
+
+    @Test
     fun `a preset's limits reach the core, and the released copy keeps the preset`() {
         val strict = Shutter.PAGE.copy(minBrightness = 0.9f).copy(holdMillis = 100)
         FrameScorer.open(Options(shutter = strict)).use { assertEquals(Hint.TOO_DARK, it.score(lit).hint) }
