@@ -174,7 +174,7 @@ impl Timeline {
             None => trigger.guidance_for_still(score, findings.as_ref()),
         });
         if score.guidance.is_some_and(|guidance| guidance.fired) {
-            self.inspector.iter_mut().for_each(Inspector::remember_scene);
+            self.inspector.iter_mut().for_each(|inspector| inspector.remember_scene(&slot.pixels));
         }
         self.newest.inspect(|newest| self.state.see(newest.sequence));
         if let Some(picture) = &slot.thumbnail {

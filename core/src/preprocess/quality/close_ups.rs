@@ -35,7 +35,14 @@ impl CloseUps {
     pub fn new(framing: Framing, ledger: &mut Ledger) -> Result<Self> {
         let patches = ledger.buffer(TILES * PATCH * PATCH)?;
         let overview = Overview::new(ledger)?;
-        Ok(Self { framing, part: Region::WHOLE, lacks_subject: false, overview, places: [None; TILES], patches })
+        Ok(Self {
+            framing,
+            part: Region::WHOLE,
+            lacks_subject: false,
+            overview,
+            places: [None; TILES],
+            patches,
+        })
     }
 
     /// Each patch with its column and row in the thumbnail.

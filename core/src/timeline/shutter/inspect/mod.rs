@@ -6,6 +6,7 @@
 mod drift;
 mod focus;
 mod light;
+mod palette;
 mod relief;
 
 use std::ops::Range;
@@ -14,6 +15,7 @@ use std::time::Duration;
 use drift::Drift;
 use focus::Focus;
 use light::Light;
+use palette::Palette;
 use relief::{Pose, Relief};
 
 use super::hints::Faults;
@@ -27,6 +29,8 @@ use crate::{Areas, Hint, Region, Result, Score};
 const SIDE: usize = 224;
 /// Below this likeness to the frame that was taken, a good frame shows something else.
 const SAME_SCENE: f32 = 0.6;
+/// A face also changes as it talks and turns, so the picture's colours must differ too, by this much.
+const SAME_COLOURS: f32 = 0.1;
 /// For this long, so that one odd frame makes no new scene.
 const NEW_SCENE_AFTER: Duration = Duration::from_millis(130);
 /// How far the camera may have wandered over the same scene, in pixels of a relief.
@@ -104,6 +108,8 @@ pub(in crate::timeline) struct Inspector {
     relief: Relief,
     drift: Drift,
     taken: Relief,
+    /// Of the picture in which a face was taken.
+    taken_colours: Option<Palette>,
     scene: Scene,
 }
 
@@ -118,6 +124,7 @@ impl Inspector {
             relief: Relief::new(ledger)?,
             drift: Drift::new(ledger)?,
             taken: Relief::new(ledger)?,
+            taken_colours: None,
             scene: Scene::New,
         })
     }
@@ -164,8 +171,12 @@ impl Inspector {
         {
             let likeness =
                 self.taken.find_in(&self.relief, Pose::default(), WANDER).map(|found| found.likeness);
-            *unlike_since =
-                likeness.is_some_and(|likeness| likeness < SAME_SCENE).then(|| unlike_since.unwrap_or(now));
+            let is_unlike = likeness.is_some_and(|likeness| likeness < SAME_SCENE)
+                && self
+                    .taken_colours
+                    .as_ref()
+                    .is_none_or(|taken| taken.distance(&Palette::of(pixels)) > SAME_COLOURS);
+            *unlike_since = is_unlike.then(|| unlike_since.unwrap_or(now));
             if unlike_since.is_some_and(|since| now.saturating_sub(since) >= NEW_SCENE_AFTER) {
                 self.scene = Scene::New;
             }
@@ -174,8 +185,9 @@ impl Inspector {
         findings
     }
 
-    /// The shutter fired on the frame last inspected.
-    pub fn remember_scene(&mut self) {
+    /// The shutter fired on the frame last inspected, which had these `pixels`.
+    pub fn remember_scene(&mut self, pixels: &Pixels) {
+        self.taken_colours = (self.preset == Preset::Face).then(|| Palette::of(pixels));
         self.taken.copy_from(&self.relief);
         self.scene = Scene::Taken(None);
     }
