@@ -1,4 +1,4 @@
-"""Runs `framescore capture` on hand-held clips, and prints the tables of docs/benchmarks.md.
+"""Runs `framescore capture` on hand-held clips, and prints the figures of docs/shutter.md.
 
 The clips and Tesseract's readings are kept in the work folder, so that only the first run makes them.
 """
@@ -18,11 +18,14 @@ from pathlib import Path
 from typing import Any
 
 import cv2
+import numpy as np
 from filming import FPS, FRAMES, film
-from subjects import FONTS, Subject, subjects
+from subjects import Subject, subjects
 from takes import BORDERLINE, FACE_TAKES, PAGE_TAKES, Take
 
-READABLE = 0.98
+READABLE = 0.9
+# These have one size, as a camera's frames do, and look much alike.
+ALIKE = ("page-11", "page-12", "page-15", "page-17")
 
 
 @dataclass(frozen=True)
@@ -45,20 +48,29 @@ class Result:
         return max(sum(hint is not None for hint, _ in groupby(self.hints)) - 1, 0)
 
 
-def share_read(subject: Subject, clip: Path) -> float:
+def words_read(clip: Path) -> Counter[str]:
+    """The words of three letters or more that Tesseract finds in the middle frame."""
     text = clip.with_suffix(".txt")
     if not text.exists():
         video = cv2.VideoCapture(str(clip))
         video.set(cv2.CAP_PROP_POS_FRAMES, FRAMES // 2)
-        page = cv2.imencode(".pgm", cv2.cvtColor(video.read()[1], cv2.COLOR_BGR2GRAY))[1].tobytes()
-        # Sauvola's local threshold, since the paper is lit unevenly.
-        command = ["tesseract", "-", "-", "--psm", "6", "-c", "thresholding_method=2"]
+        grey = cv2.cvtColor(video.read()[1], cv2.COLOR_BGR2GRAY)
+        # The light is evened out first, as a scanning app does.
+        paper = cv2.blur(cv2.dilate(cv2.blur(grey, (3, 3)), np.ones((15, 15), np.uint8)), (15, 15))
+        page = cv2.imencode(".pgm", cv2.divide(grey, paper, scale=255))[1].tobytes()
+        command = ["tesseract", "-", "-", "--psm", "6", "-c", "tessedit_do_invert=0"]
         alone = os.environ | {"OMP_THREAD_LIMIT": "1"}
         text.write_bytes(
             subprocess.run(command, input=page, capture_output=True, check=True, env=alone).stdout
         )
-    found = Counter(re.findall("[a-z]+", text.read_text().lower())) & Counter(subject.words())
-    return found.total() / len(subject.words())
+    return Counter(re.findall("[a-z]{3,}", text.read_text().lower()))
+
+
+def share_read(work: Path, subject: Subject, take: Take) -> float:
+    """Of the words on which the page's two undamaged takes agree."""
+    first, second = (words_read(clip_path(work, subject, clean)) for clean in PAGE_TAKES[:2])
+    words = first & second
+    return (words_read(clip_path(work, subject, take)) & words).total() / words.total()
 
 
 def capture(tool: Path, clip: Path, *flags: str) -> list[dict[str, Any]]:
@@ -78,12 +90,13 @@ def run(tool: Path, work: Path, subject: Subject) -> list[Result]:
     flags = ["--preset", "face", "--subject", ",".join(map(str, subject.box))] if subject.box else []
     pixels, results = cache(subject.pixels), []
     for take in takes:
-        clip = clip_path(work, subject, take)
-        if not clip.exists():
+        if not (clip := clip_path(work, subject, take)).exists():
             film(subject, pixels(), take, clip)
-        rows = capture(tool, clip, *flags)
+    for take in takes:
+        rows = capture(tool, clip_path(work, subject, take), *flags)
         fired = [row["frame"] / FPS for row in rows if row["fired"]]
-        read = share_read(subject, clip) if subject.kind == "print" else None
+        # A pan must wait however sharp its frames are.
+        read = share_read(work, subject, take) if subject.kind == "print" and not take.pan else None
         results.append(Result(subject, take, min(fired, default=None), [row["hint"] for row in rows], read))
     return results
 
@@ -100,16 +113,24 @@ def pages_in_turn(tool: Path, work: Path, pages: list[Subject]) -> str:
     )
 
 
+def judged(results: list[Result], readable: bool) -> list[Result]:
+    return [row for row in results if row.read is not None and (row.read >= READABLE) == readable]
+
+
+def fired_of(results: list[Result]) -> str:
+    return f"{sum(row.fired_at is not None for row in results)} of {len(results)}" if results else ""
+
+
 def print_table(results: list[Result]) -> None:
-    print("| take | should | right: held out | right: the rest | words that Tesseract reads, * if it fired |")
-    print("|---" * 5 + "|")
+    print("| take | should | right: held out | right: the rest | readable, and fired | unreadable, and fired |")
+    print("|---" * 6 + "|")
     for take in PAGE_TAKES + FACE_TAKES + BORDERLINE:
         rows = [result for result in results if result.take is take]
         parts = ([row.is_right() for row in rows if row.subject.held_out == part] for part in (True, False))
         right = [f"{sum(part)} of {len(part)}" if part and take not in BORDERLINE else "" for part in parts]
         should = "" if take in BORDERLINE else f"`{take.hint}`" if take.hint else "fire"
-        read = [f"{row.read:.0%}" + "*" * (row.fired_at is not None) for row in rows if row.read is not None]
-        print("|", " | ".join([take.name, should, *right, ", ".join(read)]), "|")
+        read = [fired_of(judged(rows, readable)) for readable in (True, False)]
+        print("|", " | ".join([take.name, should, *right, *read]), "|")
 
 
 def print_totals(title: str, results: list[Result]) -> None:
@@ -123,11 +144,11 @@ def print_totals(title: str, results: list[Result]) -> None:
     fired, right = sum(row.fired_at is not None for row in bad), sum(row.is_right() for row in bad)
     print(f"Of {len(bad)} others, {fired} fired, and {right} waited with the right hint.")
     for verdict, readable in (("reads", True), ("cannot read", False)):
-        rows = [row for row in results if row.read is not None and (row.read >= READABLE) == readable]
-        waited = [row.take.name for row in rows if row.fired_at is None]
-        print(f"Of {len(rows)} printed clips that Tesseract {verdict}, {len(rows) - len(waited)} fired.")
-        if readable and waited:
-            print("  Waited:", "; ".join(f"{name} ({count})" for name, count in Counter(waited).items()))
+        rows = judged(results, readable)
+        wrong = Counter(row.take.name for row in rows if (row.fired_at is None) == readable)
+        print(f"Of the printed clips that Tesseract {verdict}, {fired_of(rows)} fired.")
+        if wrong:
+            print("  The exceptions:", "; ".join(f"{name} ({count})" for name, count in wrong.items()))
     print(
         f"The hint changed more than once in {sum(row.changes() > 1 for row in results)} of {len(results)}."
     )
@@ -142,19 +163,21 @@ def main() -> None:
     parser.add_argument("tool", type=Path, help="the `framescore` command")
     parser.add_argument("work", type=Path, help="where to keep the clips")
     parser.add_argument("data", type=Path, help="the folder that has pages/ and photos/")
+    parser.add_argument("printed", type=Path, help="the folder Examples of anxomm/document-segmentation")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--tuning", action="store_true", help="leave out the held-out pages")
     arguments = parser.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)
-    chosen = [subject for subject in subjects(arguments.data) if not (subject.held_out and arguments.tuning)]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    everything = subjects(arguments.data, arguments.printed)
+    chosen = [subject for subject in everything if not (subject.held_out and arguments.tuning)]
+    with ThreadPoolExecutor(arguments.jobs) as pool:
         runs = pool.map(lambda subject: run(arguments.tool, arguments.work, subject), chosen)
         results = [result for results in runs for result in results]
     print_table(results)
     for title, held_out in (("Held out", True), ("The rest", False)):
         if part := [result for result in results if result.subject.held_out == held_out]:
             print_totals(title, part)
-    # These have one size, as a camera's frames do, and look much alike.
-    print(pages_in_turn(arguments.tool, arguments.work, [page for page in chosen if page.path.stem in FONTS]))
+    print(pages_in_turn(arguments.tool, arguments.work, [page for page in chosen if page.name in ALIKE]))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import numpy as np
 from subjects import SHORT_SIDE, Pixels, Subject
 from takes import Take, smear
 
-FPS, FRAMES = 15, 21
+FPS, FRAMES = 10, 12
 
 
 def film(subject: Subject, pixels: Pixels, take: Take, path: Path) -> None:
@@ -43,7 +43,7 @@ def film(subject: Subject, pixels: Pixels, take: Take, path: Path) -> None:
         seen = cv2.add(seen, grain[top : top + height, left : left + width], dtype=cv2.CV_8U)
         frames += [seen.tobytes(), *(moved(plane, frame, roll).tobytes() for plane in chroma)]
     raw = f"-f rawvideo -pix_fmt yuv420p -s {width}x{height} -r {FPS} -i -"
-    coded = "-c:v libx264 -preset ultrafast -crf 21 -colorspace smpte170m -f mp4"
+    coded = "-c:v libx264 -preset ultrafast -threads 1 -crf 21 -colorspace smpte170m -f mp4"
     partial = path.with_suffix(".part")
     command = ["ffmpeg", *f"-v error -y {raw} {coded}".split(), str(partial)]
     subprocess.run(command, input=b"".join(frames), check=True)

@@ -161,4 +161,7 @@ FACE_TAKES = [
     Take("backlit face", "too_dark", backlit),
 ]
 # These pass from readable to not, and only the judge says where.
-BORDERLINE = [Take(f"blur of σ {sigma}", "out_of_focus", blurred(sigma)) for sigma in (1, 1.5, 2, 2.5, 3)]
+BORDERLINE = [
+    *(Take(f"blur of σ {sigma}", "out_of_focus", blurred(sigma)) for sigma in (0.5, 1, 1.5, 2, 3)),
+    Take("dusk", "too_dark", exposed(55), grain=4),
+]

@@ -73,8 +73,10 @@ pub fn bench_motion(sh: &Shell) -> Result<()> {
 pub fn bench_shutter(sh: &Shell) -> Result<()> {
     needs_real_data(sh)?;
     tools::program(sh, "tesseract", "install it (`apt install tesseract-ocr`)")?;
+    let printed = sh.var_os("PRINTED_PAGES").context(
+        "set PRINTED_PAGES to the folder Examples of github.com/anxomm/document-segmentation at 44ccba95c505",
+    )?;
     rust::runtime(sh)?;
-    let python = python(sh);
-    Ok(cmd!(sh, "{python} bench/shutter/evaluate.py target/release/framescore target/shutter ../shared/data")
-        .run()?)
+    let (python, folders) = (python(sh), ["target/shutter", "../shared/data"]);
+    Ok(cmd!(sh, "{python} bench/shutter/evaluate.py target/release/framescore {folders...} {printed}").run()?)
 }
