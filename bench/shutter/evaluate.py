@@ -122,7 +122,9 @@ def fired_of(results: list[Result]) -> str:
 
 
 def print_table(results: list[Result]) -> None:
-    print("| take | should | right: held out | right: the rest | readable, and fired | unreadable, and fired |")
+    print(
+        "| take | should | right: held out | right: the rest | readable, and fired | unreadable, and fired |"
+    )
     print("|---" * 6 + "|")
     for take in PAGE_TAKES + FACE_TAKES + BORDERLINE:
         rows = [result for result in results if result.take is take]

@@ -11,8 +11,9 @@ Pixels = NDArray[np.uint8]
 Box = tuple[float, float, float, float]
 
 SHORT_SIDE = 1080
-# How a camera frames each printed page, so that it fills the picture and its lines are level: the middle and the
-# width, in fractions of the photo, and the turn in degrees. doc18 is left out, as it is doc5 with more stains.
+# How a camera frames each printed page, so that it fills the picture and its lines are level: the middle
+# and the width, in fractions of the photo, and the turn in degrees. doc18 is left out, as it is doc5 with
+# more stains.
 PRINTED = {
     "doc1": (0.51, 0.50, 0.59, 7.0),
     "doc2": (0.47, 0.53, 0.61, 12.0),

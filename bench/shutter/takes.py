@@ -151,7 +151,7 @@ PAGE_TAKES = [
     Take("dark", "too_dark", exposed(28), grain=4),
     Take("washed out", "too_bright", exposed(640)),
     Take("shake of ±40 px", "hold_still", tremor=40, smear=0.5),
-    Take("smear of 20 px", "hold_still", smeared(20)),
+    Take("smear of 20 px", "out_of_focus", smeared(20)),
     Take("pan of 70 px a second", "hold_still", pan=70),
 ]
 FACE_TAKES = [

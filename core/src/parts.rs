@@ -6,7 +6,7 @@ use crate::model::{Judge, Ready, Running};
 use crate::motion::Glancer;
 use crate::preprocess::Sampler;
 use crate::timeline::Timeline;
-use crate::{ModelInfo, Options, Preset, Result};
+use crate::{ModelInfo, Options, Result};
 
 pub(crate) struct Parts {
     pub sampler: Sampler,
@@ -37,12 +37,7 @@ impl Parts {
             glancer: glancer.transpose()?,
             timeline: Timeline::new(timeline, info.model.version.clone(), &pixels, &mut ledger)?,
             judge: Judge::new(assessor, pixels, info.values_len(), options.model.tiles, &mut ledger)?,
-            sampler: Sampler::new(
-                sampling,
-                timeline.thumbnails,
-                timeline.preset().map(Preset::framing),
-                &mut ledger,
-            )?,
+            sampler: Sampler::new(sampling, timeline.thumbnails, timeline.preset().is_some(), &mut ledger)?,
             info,
             running,
             ledger,

@@ -78,5 +78,6 @@ pub fn bench_shutter(sh: &Shell) -> Result<()> {
     )?;
     rust::runtime(sh)?;
     let (python, folders) = (python(sh), ["target/shutter", "../shared/data"]);
-    Ok(cmd!(sh, "{python} bench/shutter/evaluate.py target/release/framescore {folders...} {printed}").run()?)
+    Ok(cmd!(sh, "{python} bench/shutter/evaluate.py target/release/framescore {folders...} {printed}")
+        .run()?)
 }

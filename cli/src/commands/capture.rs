@@ -62,7 +62,7 @@ struct Limits {
     /// How long the picture must stay good [default: 0.5]
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     hold: Option<Duration>,
-    /// The share of the subject's detail that may be out of focus [page: 0.2, face: 0.45]
+    /// The share of the subject that may be out of focus [default: 0.2]
     #[arg(long, value_name = "SHARE", value_parser = values::number)]
     max_soft: Option<f32>,
     /// The share of the subject that glare may hide [page: 0.002, face: 0.08]

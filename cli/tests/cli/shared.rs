@@ -31,26 +31,6 @@ fn real_clips_have_the_frames_and_times_that_ffprobe_lists() {
 
 #[test]
 #[ignore = "needs ../shared"]
-fn a_person_who_talks_gestures_or_tilts_the_head_is_taken_once_and_the_next_is_taken_too() {
-    let (desk, data) = (Desk::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data"));
-    let firings = |clips: &[&str], filter: &str| {
-        let mut ffmpeg = Command::new("ffmpeg");
-        clips.iter().for_each(|clip| _ = ffmpeg.arg("-i").arg(data.join(clip)));
-        let coding = ["-v", "error", "-y", "-an", "-filter_complex", filter, "-c:v", "ffv1"];
-        Run::of(ffmpeg.args(coding).arg(desk.path("clip.mkv"))).exits(0);
-        let rows = desk.run("capture clip.mkv --preset face --format jsonl").exits(0).rows();
-        rows.iter().filter(|row| row["fired"] == true).count()
-    };
-    assert_eq!(firings(&["clips/sample-videos__book.mkv"], "null"), 1);
-    for name in ["bbaf2n", "brbk7n", "lbax4n", "lrwp9a", "pwij3p", "swiz3n"] {
-        let tilting = "loop=1:75,rotate='0.25*clip(2*sin(2*t),-1,1)'";
-        assert_eq!(firings(&[&format!("talking/{name}.mpg")], tilting), 1, "{name}");
-    }
-    assert_eq!(firings(&["talking/bbaf2n.mpg", "talking/lrwp9a.mpg"], "concat"), 2);
-}
-
-#[test]
-#[ignore = "needs ../shared"]
 fn real_pictures_score_alike_on_both_engines() {
     fn flat(value: &Value) -> Vec<f64> {
         match value {

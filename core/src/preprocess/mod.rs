@@ -17,7 +17,7 @@ pub(crate) use fit::{Fitted, Fitting};
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(crate) use kernels::prefetch;
 pub(crate) use pixels::{MOST_IGNORED, Pixels};
-pub(crate) use quality::{CloseUps, Framing, GRID, PATCH, QUALITY_INPUTS, QualitySampling};
+pub(crate) use quality::{GRID, Overview, QUALITY_INPUTS, QualitySampling};
 pub use thumbnail::Image;
 pub(crate) use thumbnail::Thumbnail;
 use thumbnail::Thumbnailer;
@@ -31,8 +31,8 @@ pub(crate) trait Sampling: Send {
 
     fn sample(&mut self, frame: &Frame, pixels: &mut Pixels);
 
-    /// Takes patches of the subject of the frame just sampled. Only the default model's sampling does.
-    fn close_up(&mut self, _: &Frame, _: &Pixels, _: &mut CloseUps) {}
+    /// Draws the frame just sampled for a shutter's preset. Only the default model's sampling does.
+    fn overview(&mut self, _: &Frame, _: &mut Overview) {}
 
     /// What `sample` drew, for people to look at.
     fn picture(&self, pixels: &Pixels) -> Image;
@@ -42,34 +42,34 @@ pub(crate) trait Sampling: Send {
 pub(crate) struct Slot {
     pub pixels: Pixels,
     pub thumbnail: Option<Thumbnail>,
-    pub close_ups: Option<CloseUps>,
+    pub overview: Option<Overview>,
 }
 
 /// Fills slots. All its memory is taken when it is made, for any frame up to [`Frame::RESERVED_SIDE`].
 pub(crate) struct Sampler {
     sampling: Box<dyn Sampling>,
     thumbnailer: Option<Thumbnailer>,
-    framing: Option<Framing>,
+    wants_overview: bool,
 }
 
 impl Sampler {
     pub fn new(
         sampling: Box<dyn Sampling>,
         thumbnails: Option<(u32, u32)>,
-        framing: Option<Framing>,
+        wants_overview: bool,
         ledger: &mut Ledger,
     ) -> Result<Self> {
         Ok(Self {
             sampling,
-            framing,
+            wants_overview,
             thumbnailer: thumbnails.map(|size| Thumbnailer::new(size, ledger)).transpose()?,
         })
     }
 
     pub fn slot(&self, ledger: &mut Ledger) -> Result<Slot> {
         let thumbnail = self.thumbnailer.as_ref().map(|maker| Thumbnail::new(maker.size, ledger));
-        let close_ups = self.framing.map(|framing| CloseUps::new(framing, ledger)).transpose()?;
-        Ok(Slot { pixels: self.sampling.pixels(ledger)?, close_ups, thumbnail: thumbnail.transpose()? })
+        let overview = self.wants_overview.then(|| Overview::new(ledger)).transpose()?;
+        Ok(Slot { pixels: self.sampling.pixels(ledger)?, overview, thumbnail: thumbnail.transpose()? })
     }
 
     pub fn sample_for_the_model(&mut self, frame: &Frame, pixels: &mut Pixels) {
@@ -78,8 +78,8 @@ impl Sampler {
 
     pub fn sample(&mut self, frame: &Frame, slot: &mut Slot) {
         self.sample_for_the_model(frame, &mut slot.pixels);
-        if let Some(close_ups) = &mut slot.close_ups {
-            self.sampling.close_up(frame, &slot.pixels, close_ups);
+        if let Some(overview) = &mut slot.overview {
+            self.sampling.overview(frame, overview);
         }
         if let (Some(maker), Some(thumbnail)) = (&mut self.thumbnailer, &mut slot.thumbnail) {
             maker.draw_quickly(frame, thumbnail);

@@ -164,13 +164,13 @@ impl Timeline {
         {
             self.look_for_typing(&slot.pixels, stamp);
         }
-        let findings = self.inspector.as_mut().zip(slot.close_ups.as_ref()).map(|(inspector, close_ups)| {
+        let findings = self.inspector.as_mut().zip(slot.overview.as_ref()).map(|(inspector, overview)| {
             let seen = ticket.stamp.zip(self.newest).map(|(stamp, newest)| (stamp.at.time, newest.size));
-            inspector.inspect(score, &slot.pixels, close_ups, seen)
+            inspector.inspect(score, &slot.pixels, overview, seen)
         });
         self.state.push(score, &slot.pixels, findings, ticket.stamp);
         score.guidance = self.state.trigger.as_mut().map(|trigger| match ticket.stamp {
-            Some(_) => trigger.guidance(),
+            Some(_) => trigger.guidance(score),
             None => trigger.guidance_for_still(score, findings.as_ref()),
         });
         if score.guidance.is_some_and(|guidance| guidance.fired) {

@@ -2,12 +2,16 @@ import FrameScore
 import XCTest
 
 final class ShutterTests: XCTestCase {
-    /// A grid of fine lines, whose right half is all but black. The subject is one half.
+    /// Lines of glyphs, whose right half lies in deep shadow. The subject is one half.
     private func page(lit: Bool, at timestamp: TimeInterval? = nil) -> Frame {
         let bytes = (0..<448 * 448).map { index -> UInt8 in
             let (y, x) = index.quotientAndRemainder(dividingBy: 448)
-            let level: UInt8 = x % 17 < 3 || y % 23 < 3 ? 40 : 180
-            return x < 224 ? level : level / 6
+            let (column, across) = (x / 2).quotientAndRemainder(dividingBy: 7)
+            let (line, down) = (y / 2).quotientAndRemainder(dividingBy: 16)
+            let glyph: Int = (column * (7 + line) + line * 13) % 5
+            let isOnStroke: Bool = across == glyph || down == 2 * glyph
+            let level: Int = across < 5 && down < 8 && isOnStroke ? 40 : 180
+            return UInt8(level * min(max(300 - x, 25), 150) / 150)
         }
         var frame = Frame(bytes, format: .gray, width: 448, height: 448, timestamp: timestamp)
         frame.subject = Region(x: lit ? -0.1 : 0.55, y: 0, width: 0.55, height: 1)

@@ -2,7 +2,6 @@
 //!
 //! `training/README.md` defines it step by step, and `training/` has an exact twin; change both or neither.
 
-mod close_ups;
 mod ignored;
 mod luma;
 mod overview;
@@ -18,8 +17,8 @@ use super::taps::Filter;
 use super::{Image, Pixels, Sampling, bars};
 use crate::memory::Ledger;
 use crate::{Frame, Region, Result};
-pub(crate) use close_ups::{CloseUps, Framing};
 use ignored::Ignored;
+pub(crate) use overview::Overview;
 use patches::Patcher;
 use viewing::{Axis, Scale};
 
@@ -27,7 +26,7 @@ use viewing::{Axis, Scale};
 pub(crate) const GRID: usize = 7;
 const TILES: usize = GRID * GRID;
 /// The side of a patch.
-pub(crate) const PATCH: usize = 32;
+const PATCH: usize = 32;
 /// The bytes of the thumbnail, the patches and the coverage, which lie in this order in [`Pixels`].
 pub(crate) const QUALITY_INPUTS: [usize; 3] = [3 * SIDE * SIDE, TILES * PATCH * PATCH, TILES];
 /// From this many pixels on, the thumbnail takes one in place of 2×2: the cost is that of the rows fetched
@@ -89,12 +88,10 @@ impl Sampling for QualitySampling {
         self.axes = Some((axes, view.transposed));
     }
 
-    fn close_up(&mut self, frame: &Frame, pixels: &Pixels, close_ups: &mut CloseUps) {
-        let (Some((axes, transposed)), Some(placement)) = (self.axes, &pixels.placement) else { return };
-        close_ups.aim(frame.subject, pixels.plane(1), placement);
-        self.patcher.gather(frame, axes, transposed, &close_ups.places, &mut close_ups.patches);
+    fn overview(&mut self, frame: &Frame, overview: &mut Overview) {
+        let Some((axes, transposed)) = self.axes else { return };
         let runs = if transposed { [1, 0] } else { [0, 1] }.map(|axis| axes[axis].run);
-        close_ups.overview.draw(&mut self.patcher.reader, frame, runs, transposed);
+        overview.draw(&mut self.patcher.reader, frame, runs, transposed);
     }
 
     /// The thumbnail, with the patches to its right.

@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::luma::{Block, LumaReader};
 use crate::frame::{Depth, Family, Run};
 use crate::memory::{Ledger, lengthen};
-use crate::{Frame, Result};
+use crate::{Frame, Region, Result};
 
 const SIDE: usize = super::SIDE / 2;
 /// Each cell is the mean of at least this many of its rows, if it has them, and of no more than twice as many.
@@ -16,8 +16,10 @@ const ROWS: usize = 4;
 const ROWS_AHEAD: usize = 2;
 
 pub(crate) struct Overview {
-    /// Upright.
+    /// Of all that the thumbnail shows, upright. Ignored parts are not left out.
     pub levels: Vec<u8>,
+    /// As the app gave it.
+    pub subject: Option<Region>,
     row: Vec<u8>,
     /// Each column's sum over the rows of a cell.
     sums: Vec<u16>,
@@ -26,15 +28,18 @@ pub(crate) struct Overview {
 }
 
 impl Overview {
-    pub(super) fn new(ledger: &mut Ledger) -> Result<Self> {
+    pub const SIDE: usize = SIDE;
+
+    pub fn new(ledger: &mut Ledger) -> Result<Self> {
         let longest = Frame::RESERVED_SIDE as usize;
         let (row, sums, before) =
             (ledger.buffer(longest)?, ledger.buffer(longest)?, ledger.buffer(longest + 1)?);
-        Ok(Self { levels: ledger.buffer(SIDE * SIDE)?, row, sums, before })
+        Ok(Self { levels: ledger.buffer(SIDE * SIDE)?, subject: None, row, sums, before })
     }
 
     /// The first of the `runs` is along the buffer's rows.
     pub(super) fn draw(&mut self, reader: &mut LumaReader, frame: &Frame, runs: [Run; 2], transposed: bool) {
+        self.subject = frame.subject;
         let ([across, down], (frame, gain, offset)) = (runs, without_chroma(frame));
         lengthen(&mut self.row, across.len);
         lengthen(&mut self.sums, across.len);

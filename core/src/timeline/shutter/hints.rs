@@ -104,6 +104,14 @@ impl Hints {
         ALL.into_iter().all(|hint| hint == Hint::HoldStill || !self.standing[hint as usize])
     }
 
+    /// In place of `unfit`, the next fault that stands.
+    pub fn shown_but_for(&self, unfit: Hint) -> Option<Hint> {
+        match self.shown()? {
+            hint if hint != unfit => Some(hint),
+            _ => ALL.into_iter().find(|&hint| hint != unfit && self.standing[hint as usize]),
+        }
+    }
+
     pub fn shown(&self) -> Option<Hint> {
         self.shown.map(|(hint, _)| hint)
     }

@@ -1,19 +1,21 @@
-//! Auto-capture. `inspect/` measures each frame, `hints` steadies what it finds, and `trigger` times the hold.
+//! Auto-capture. `inspector` judges each frame, `hints` steadies what it finds, and `trigger` times the hold.
 
+mod drift;
 mod hints;
-mod inspect;
+mod inspector;
+mod palette;
+mod relief;
+mod subject;
 #[cfg(test)]
 mod tests;
 mod trigger;
 
 use std::time::Duration;
 
-pub(super) use inspect::{Findings, Inspector};
+pub(super) use inspector::{Findings, Inspector};
 pub(super) use trigger::Trigger;
 
-use crate::Region;
 use crate::choices::choices;
-use crate::preprocess::Framing;
 
 choices! {
     /// What a [`Shutter`] expects to see.
@@ -22,16 +24,6 @@ choices! {
         Page = "page",
         /// A face, whose surroundings may be soft or bright.
         Face = "face",
-    }
-}
-
-impl Preset {
-    pub(crate) fn framing(self) -> Framing {
-        match self {
-            Self::Page => Framing { usual: Region::WHOLE, core: 1.0 },
-            // The corners of a face's box show hair and the room.
-            Self::Face => Framing { usual: Region { x: 0.25, y: 0.2, width: 0.5, height: 0.55 }, core: 0.7 },
-        }
     }
 }
 
@@ -53,9 +45,9 @@ pub struct Shutter {
     pub max_motion: f32,
     /// Turns on the limits below, and makes a reset wait for a new scene. Default model only.
     pub preset: Option<Preset>,
-    /// The share of the subject's detail that may be out of focus. Page: 0.2. Face: 0.45.
+    /// The share of the subject that may be out of focus. Default: 0.2.
     pub max_soft: f32,
-    /// The share of the subject that glare may hide. Page: 0.002, of which blank margins take little. Face: 0.08.
+    /// The share of the subject that glare may hide. Page: 0.002. Face: 0.08.
     pub max_glare: f32,
     /// From 0 to 1, the level that the brightest tenth of the subject must reach. Page: 0.28. Face: 0.22, and half
     /// as much again against the light.
@@ -66,7 +58,7 @@ pub struct Shutter {
 }
 
 impl Shutter {
-    /// For a document: waits for good light, no glare on the writing, focus all over and no more than tremor.
+    /// For a document: waits for good light, no glare, focus all over and no more than tremor.
     pub fn page() -> Self {
         Self {
             hold: Duration::from_millis(500),
@@ -85,7 +77,6 @@ impl Shutter {
     pub fn face() -> Self {
         Self {
             preset: Some(Preset::Face),
-            max_soft: 0.45,
             max_glare: 0.08,
             min_brightness: 0.22,
             max_drift: 0.05,

@@ -8,7 +8,7 @@ use crate::memory::Ledger;
 use crate::preprocess::Pixels;
 use crate::recent::Recent;
 use crate::timeline::sketch::Sketch;
-use crate::{Guidance, Hint, Moment, Score};
+use crate::{Areas, Guidance, Hint, Moment, Score};
 
 const STEP: Duration = Duration::from_millis(50);
 
@@ -29,11 +29,12 @@ impl Camera {
     fn show(&mut self, frames: u32, findings: impl Fn(u32) -> Findings) -> Vec<Guidance> {
         let mut show = |findings: Findings| {
             let (sequence, timestamp) = (self.frame.into(), self.frame * STEP);
-            let score = Score { sequence, timestamp, quality: Some(0.7), ..Score::default() };
+            let areas = Some(Areas::new([0.0, 0.01 * findings.faults[Hint::Glare], 0.0]));
+            let score = Score { sequence, timestamp, quality: Some(0.7), areas, ..Score::default() };
             self.trigger.push(&score, &self.sketch, Some(&findings), true, timestamp);
             self.trigger.advance(timestamp, &mut self.moments);
             self.frame += 1;
-            self.trigger.guidance()
+            self.trigger.guidance(&score)
         };
         (0..frames).map(|frame| show(findings(frame))).collect()
     }
@@ -88,6 +89,17 @@ fn faults_that_hover_about_their_limits_or_take_turns_do_not_flicker() {
         };
         assert_eq!(hints(&Camera::new().show(100, turns)), [Some(Hint::Glare)], "{period}");
     }
+}
+
+#[test]
+fn glare_is_never_said_of_a_frame_that_has_none() {
+    let has_glare = |frame: usize| frame < 8 && frame != 5;
+    let shown =
+        Camera::new().show(30, |frame| with(&[(Hint::Glare, 5.0 * f32::from(has_glare(frame as usize)))]));
+    assert!(
+        shown.iter().enumerate().all(|(frame, shown)| (shown.hint == Some(Hint::Glare)) == has_glare(frame))
+    );
+    assert!(matches!(firings(&shown)[..], [18..=21]), "a whole hold after the last glare: {shown:?}");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::hints::{Faults, Hints};
-use super::inspect::Findings;
+use super::inspector::Findings;
 use crate::recent::Recent;
 use crate::timeline::best::{Leader, sharpness};
 use crate::timeline::moment::Moment;
@@ -193,9 +193,14 @@ impl Trigger {
         None
     }
 
-    /// For the score of the frame last pushed.
-    pub fn guidance(&mut self) -> Guidance {
-        let hint = self.hints.shown().filter(|_| self.phase == Phase::Armed);
+    /// For the newest `score`.
+    pub fn guidance(&mut self, score: &Score) -> Guidance {
+        // A hint outlasts its fault, but an app that marks the glare must have some to mark.
+        let hint = match score.areas {
+            Some(areas) if areas.glare > 0.0 => self.hints.shown(),
+            _ => self.hints.shown_but_for(Hint::Glare),
+        };
+        let hint = hint.filter(|_| self.phase == Phase::Armed);
         let progress = match &self.hold {
             Some(hold) if hint.is_none() && hold.latest > hold.unhinted => {
                 let length = self.due(hold).saturating_sub(hold.unhinted);

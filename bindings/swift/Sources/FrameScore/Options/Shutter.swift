@@ -17,7 +17,7 @@ public struct Shutter: Sendable, Hashable {
         let name: String
     }
 
-    /// For a document: waits for good light, no glare on the writing, focus all over and no more than tremor.
+    /// For a document: waits for good light, no glare, focus all over and no more than tremor.
     public static let page = Self(preset: .page)
     /// For a selfie: waits for a sharp, well-lit face. Without a subject it looks at the middle of the picture.
     public static let face = Self(preset: .face)
@@ -33,7 +33,7 @@ public struct Shutter: Sendable, Hashable {
     public var maxMotion: Float?
     /// Turns on the limits below, and makes a reset wait for a new scene. Default model only.
     public var preset: Preset?
-    /// The share of the subject's detail that may be out of focus. Page: 0.2. Face: 0.45.
+    /// The share of the subject that may be out of focus. By default 0.2.
     public var maxSoft: Float?
     /// The share of the subject that glare may hide. Page: 0.002. Face: 0.08.
     public var maxGlare: Float?

@@ -21,7 +21,7 @@ public data class Shutter(
     val maxMotion: Float? = null,
     /** Turns on the limits below, and makes a reset wait for a new scene. Default model only. */
     val preset: Preset? = null,
-    /** The share of the subject's detail that may be out of focus. Page: 0.2. Face: 0.45. */
+    /** The share of the subject that may be out of focus. Default: 0.2. */
     val maxSoft: Float? = null,
     /** The share of the subject that glare may hide. Page: 0.002. Face: 0.08. */
     val maxGlare: Float? = null,
@@ -61,7 +61,7 @@ public data class Shutter(
     }
 
     public companion object {
-        /** For a document: waits for good light, no glare on the writing, focus all over and no more than tremor. */
+        /** For a document: waits for good light, no glare, focus all over and no more than tremor. */
         @JvmField
         public val PAGE: Shutter = Shutter(preset = Preset.PAGE)
 

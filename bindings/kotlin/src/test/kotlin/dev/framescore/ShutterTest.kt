@@ -7,10 +7,13 @@ import kotlin.test.assertFailsWith
 import kotlin.test.assertNotNull
 
 class ShutterTest {
-    /** A grid of fine lines, whose right half is all but black. */
+    /** Lines of glyphs, whose right half lies in deep shadow. */
     private val page = ByteArray(448 * 448) {
         val (x, y) = it % 448 to it / 448
-        ((if (x % 17 < 3 || y % 23 < 3) 40 else 180) / (if (x < 224) 1 else 6)).toByte()
+        val glyph = (x / 14 * (7 + y / 32) + y / 32 * 13) % 5
+        val (across, down) = x % 14 / 2 to y % 32 / 2
+        val isInk = across < 5 && down < 8 && (across == glyph || down == 2 * glyph)
+        ((if (isInk) 40 else 180) * (300 - x).coerceIn(25, 150) / 150).toByte()
     }.let { Frame.of(PixelFormat.GRAY, 448, 448, it) }
 
     private val lit = page.withSubject(Region(-0.1f, 0f, 0.55f, 1f))

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::Subject;
+use super::subject::Subject;
 use crate::Result;
 use crate::memory::Ledger;
+use crate::preprocess::Overview;
 
-/// The side of the overview, which is half the thumbnail's.
-const SIDE: usize = super::SIDE / 2;
+const SIDE: usize = Overview::SIDE;
 pub(super) const SCRATCH: usize = 3 * SIDE * SIDE;
 /// The level of a flat part.
 const FLAT: f32 = 128.0;
@@ -47,13 +47,12 @@ impl Relief {
         (self.part, self.pixel) = (other.part.clone(), other.pixel);
     }
 
-    /// `sides` are the thumbnail's, in short sides of the picture.
-    pub fn draw(&mut self, subject: &Subject, sides: [f32; 2], scratch: &mut [i16]) {
+    /// The picture has this `width` and `height`.
+    pub fn draw(&mut self, subject: &Subject, (width, height): (u32, u32), scratch: &mut [i16]) {
         let (fine, rest) = scratch.split_at_mut(SIDE * SIDE);
         let (broad, spare) = rest.split_at_mut(SIDE * SIDE);
-        for (at, (fine, &level)) in fine.iter_mut().zip(&subject.close_ups.overview.levels).enumerate() {
-            let is_ignored = subject.is_ignored(2 * (at % SIDE), 2 * (at / SIDE));
-            *fine = 16 * if is_ignored { FLAT as i16 } else { level.into() };
+        for (at, (fine, &level)) in fine.iter_mut().zip(&subject.overview.levels).enumerate() {
+            *fine = 16 * if subject.is_ignored(at) { FLAT as i16 } else { level.into() };
         }
         smooth(fine, spare, 1);
         broad.copy_from_slice(fine);
@@ -65,11 +64,16 @@ impl Relief {
             let contrast = f32::from(fine) / 16.0;
             *level = (FLAT + 0.5 + 127.0 * contrast / (KNEE + contrast.abs())) as u8;
         }
-        self.pixel = sides.map(|side| side / SIDE as f32);
-        self.part = subject.cells(SIDE).map(|Range { start, end }| {
+        let sides = [subject.scored.width * width as f32, subject.scored.height * height as f32];
+        self.pixel = sides.map(|side| side / width.min(height) as f32 / SIDE as f32);
+        self.part = subject.cells().map(|Range { start, end }| {
             let margin = SMALLEST.saturating_sub(end - start).div_ceil(2);
             start.saturating_sub(margin).max(2)..(end + margin).min(SIDE - 2)
         });
+    }
+
+    pub fn is_featureless(&self) -> bool {
+        self.likeness(self, Pose::default()).is_none()
     }
 
     /// How far a pose moves the subject, in short sides of the picture. Zoom and roll count halfway to its edge.
