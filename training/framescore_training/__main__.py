@@ -1,12 +1,13 @@
 """Gathers the data, then trains, exports and measures the model. Run it again to resume."""
 
 import argparse
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import torch
 
-from .corpus import glossy, groups, hard, shards, taught
+from .corpus import glossy, groups, hard, shards, steady, taught
 from .data.gather import gather, manifest
 from .data.sources import Part
 from .evaluation import report, sheets
@@ -19,8 +20,12 @@ from .teacher.fit import Rated, fit
 
 # Raise this with every change to the recipe: scores of different versions are not comparable.
 VERSION = "4.0.0"
-STEPS, REFLECTION_STEPS = 7000, 1500
-SHARDS = {"damaged": 170, "taught": 40, "hard": 100, "glossy": 24}
+# The hard cases join once the plain faults have been learnt.
+MAIN = train.Stage(7000, ({"damaged": 5, "taught": 3}, {"damaged": 3, "taught": 3, "hard": 2}), 0.4)
+_WITH_TWINS = {"damaged": 2, "taught": 2, "hard": 1, "steady": 3}
+STEADYING = train.Stage(500, (_WITH_TWINS, _WITH_TWINS), pace=0.12)
+REFLECTION_STEPS = 1500
+SHARDS = {"damaged": 170, "taught": 40, "hard": 100, "steady": 10, "glossy": 24}
 
 
 def _arguments() -> argparse.Namespace:
@@ -44,6 +49,7 @@ def _trained(arguments: argparse.Namespace, rated: Rated, folder: Path) -> bytes
     makers: dict[str, shards.GroupMaker] = {
         "damaged": groups.damaged,
         "hard": hard.hard,
+        "steady": steady.steady,
         "glossy": glossy.glossy,
         "taught": partial(taught.taught, teacher=rated.teacher),
     }
@@ -52,8 +58,11 @@ def _trained(arguments: argparse.Namespace, rated: Rated, folder: Path) -> bytes
         name: shards.build(arguments.work / name, scaled(SHARDS[name]), maker, *inputs)
         for name, maker in makers.items()
     }
-    student = train.initial(corpora, pretrained=True)
-    train.train(student, corpora, scaled(STEPS), folder / "checkpoint.pt")
+    stages = {"main": MAIN, "steadying": STEADYING}
+    stages = {name: replace(stage, steps=scaled(stage.steps)) for name, stage in stages.items()}
+    student = train.initial(corpora, stages["main"], pretrained=True)
+    for name, stage in stages.items():
+        train.train(student, corpora, stage, folder / f"{name}.pt")
     train_reflections(student, corpora, scaled(REFLECTION_STEPS))
     return to_onnx(student, VERSION)
 

@@ -17,13 +17,14 @@ from framescore_training.student import losses, scene, train, vary
 from framescore_training.student.detail import mosaic
 from framescore_training.student.network import Student
 
+STAGE = train.Stage(4, ({"damaged": 1}, {"damaged": 2}), 0.25)
+
 
 @pytest.fixture(scope="module", autouse=True)
 def small() -> Iterator[None]:
     torch.set_num_threads(1)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(train, "CHECKPOINT_EVERY", 2)
-        patch.setattr(train, "BATCHES", ({"damaged": 1}, {"damaged": 2}))
         yield
 
 
@@ -72,8 +73,8 @@ def test_varying_a_batch_moves_pixels_patches_and_labels_together() -> None:
 
 def test_a_run_that_is_killed_resumes_to_the_same_weights(corpora, tmp_path, monkeypatch):
     def run(folder: Path) -> torch.Tensor:
-        student = train.initial(corpora, pretrained=False)
-        train.train(student, corpora, 4, folder / "checkpoint.pt")
+        student = train.initial(corpora, STAGE, pretrained=False)
+        train.train(student, corpora, STAGE, folder / "checkpoint.pt")
         return nn.utils.parameters_to_vector(student.parameters())
 
     straight = run(tmp_path / "straight")
@@ -83,7 +84,7 @@ def test_a_run_that_is_killed_resumes_to_the_same_weights(corpora, tmp_path, mon
         with pytest.raises(StopIteration):
             run(tmp_path / "killed")
     assert torch.equal(run(tmp_path / "killed"), straight)
-    untrained = train.initial(corpora, pretrained=False)
+    untrained = train.initial(corpora, STAGE, pretrained=False)
     assert not torch.equal(nn.utils.parameters_to_vector(untrained.parameters()), straight)
 
 

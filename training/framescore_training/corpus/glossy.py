@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..data.scenes import Scenes
-from ..faults import light
+from ..data import graphics
+from ..data.scenes import CLEAN_PAGE, Kind, Scene, Scenes
+from ..faults import light, local, simple
 from ..faults.local import MAP_SIDE
 from ..faults.simple import Degraded
 from ..imaging import encoders, optics
@@ -40,12 +41,21 @@ def _retaken(example: Example, scenes: Scenes) -> Example:
     return replace(example, pixels=encoders.jpeg(frame, int(random.integers(70, 97))))
 
 
+def _sheet(scenes: Scenes) -> Scene:
+    if scenes.random.random() < 0.85:
+        return scenes.page()
+    board = optics.contrast(graphics.board(scenes.random), scenes.random.uniform(0.6, 1), 0.2)
+    return Scene(board, Kind.PAGE, CLEAN_PAGE, 0.5)
+
+
 def glossy(scenes: Scenes) -> list[Example]:
-    """Two prints, each clean and under a reflection."""
-    group = []
-    for draw in (scenes.close_print, scenes.page):
-        scene = draw()
-        scene = replace(scene, pixels=_worn(optics.with_short_side(scene.pixels, 480), scenes.random))
-        label, strength = Labeller(scene), scenes.random.beta(1, 2)
-        group += [label(Degraded(scene.pixels)), label(light.glare(scene, scenes)(strength))]
+    """Two prints, each with a reflection and without. Blur, which also pales print, is none."""
+    random = scenes.random
+    group: list[Example] = []
+    for scene in (scenes.close_print(), _sheet(scenes)):
+        scene = replace(scene, pixels=_worn(optics.with_short_side(scene.pixels, 480), random))
+        other = scenes.one_of((local.soft_side, simple.blur, simple.noise))(scene, scenes)
+        matt = other(random.uniform(0, 0.6)) if random.random() < 0.4 else Degraded(scene.pixels)
+        shiny = light.glare(scene, scenes)(random.beta(1, 2))
+        group += map(Labeller(scene), (matt, shiny))
     return [_retaken(example, scenes) for example in group]

@@ -69,7 +69,9 @@ class Head(nn.Module):
         self.centre.copy_(features.mean(dim=(0, 2, 3))[:, None, None])
         self.spread.copy_((spread + 0.05 * spread.median())[:, None, None])
 
-    def forward(self, features: Tensor, coverage: Tensor, reflections: Tensor | float = 0) -> Prediction:
+    def forward(
+        self, features: Tensor, coverage: Tensor, reflections: Tensor | float = 0
+    ) -> Prediction:
         """A camera's tile has at least as much glare as `reflections` says."""
         clear = coverage[:, None].float() / TILE_CELLS**2
         features = (features - self.centre) / self.spread

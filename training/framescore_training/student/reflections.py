@@ -27,6 +27,8 @@ class Reflections(nn.Module):
         self.is_print = nn.Linear(width, 1)
 
     def forward(self, near: Tensor, features: Tensor) -> Tensor:
-        shares = (self.spots((near - self.centre) / self.spread).sigmoid() - DOUBT) / (1 - 2 * DOUBT)
+        shares = (self.spots((near - self.centre) / self.spread).sigmoid() - DOUBT) / (
+            1 - 2 * DOUBT
+        )
         whole = nn.functional.adaptive_avg_pool2d(features, 1).flatten(1)
         return shares.clamp(0, 1) * torch.sigmoid(self.is_print(whole))[:, :, None, None]

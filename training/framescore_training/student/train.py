@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -19,13 +20,20 @@ from .muon import Optimiser
 from .network import Student
 from .vary import Batch, varied
 
-# Groups from each corpus: at first, and once the plain faults have been learnt.
-BATCHES = ({"damaged": 5, "taught": 3}, {"damaged": 3, "taught": 3, "hard": 2})
-PLAIN_SHARE = 0.4  # of the steps
 CHECKPOINT_EVERY = 100
 INPUTS = ("thumbnail", "patches")
 
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One descent, whose learning rates end at zero."""
+
+    steps: int
+    batches: tuple[dict[str, int], dict[str, int]]  # groups from each corpus, at first and later
+    first_share: float = 1  # of the steps
+    pace: float = 1  # a factor on the learning rates
 
 
 @lru_cache(maxsize=8)
@@ -34,10 +42,11 @@ def _order(total: int, epoch: int) -> NDArray[np.int64]:
     return np.random.default_rng([total, epoch]).permutation(total) if epoch else np.arange(total)
 
 
-def _batch(corpora: Corpora, step: int, plain_steps: int) -> Batch:
+def _batch(corpora: Corpora, stage: Stage, step: int) -> Batch:
     """The groups of one step. Each corpus is gone through in a new order every time round."""
-    groups, (first, second), later = [], BATCHES, max(step - plain_steps, 0)
-    for name, count in (first if step < plain_steps else second).items():
+    (first, second), change = stage.batches, round(stage.first_share * stage.steps)
+    groups, later = [], max(step - change, 0)
+    for name, count in (first if step < change else second).items():
         taken = (step - later) * first.get(name, 0) + later * second[name]
         size = len(corpora[name][0])
         total = size * len(corpora[name])
@@ -48,33 +57,36 @@ def _batch(corpora: Corpora, step: int, plain_steps: int) -> Batch:
     return {n: torch.from_numpy(np.concatenate([group[n] for group in groups])) for n in names}
 
 
-def _batches(corpora: Corpora, steps: range) -> Iterator[tuple[int, Batch]]:
+def _batches(corpora: Corpora, stage: Stage, start: int) -> Iterator[tuple[int, Batch]]:
     """Each is read from the disk while the one before is learnt."""
-    read = partial(_batch, corpora, plain_steps=round(PLAIN_SHARE * steps.stop))
+    read = partial(_batch, corpora, stage)
     with ThreadPoolExecutor(1) as reader:
-        coming = reader.submit(read, steps.start)
-        for step in steps:
+        coming = reader.submit(read, start)
+        for step in range(start, stage.steps):
             batch, coming = coming.result(), reader.submit(read, step + 1)
             yield step, batch
 
 
-def initial(corpora: Corpora, pretrained: bool) -> Student:
+def initial(corpora: Corpora, stage: Stage, pretrained: bool) -> Student:
     """A student before its first step."""
     torch.manual_seed(0)
     student = Student(pretrained).eval()
     with torch.no_grad():
-        batches = (_batch(corpora, step, 12) for step in range(12))
+        batches = (_batch(corpora, stage, step) for step in range(12))
         features = [student.trunk(*(batch[name][::2] for name in INPUTS))[0] for batch in batches]
         student.head.standardise(torch.cat(features))
     return student
 
 
-def train(student: Student, corpora: Corpora, steps: int, checkpoint: Path) -> None:
+def train(student: Student, corpora: Corpora, stage: Stage, checkpoint: Path) -> None:
     """Takes the steps that `checkpoint` has not. A resumed run gives the same weights."""
-    trunk = student.trunk
+    trunk, steps = student.trunk, stage.steps
     # The scene branch, which has most to forget, moves most slowly.
     rates = {trunk.scene: 0.0012, trunk.detail: 0.01, trunk.spots: 0.008, student.head: 0.008}
-    optimisers = [Optimiser(part, steps, rate, rate / 4) for part, rate in rates.items()]
+    optimisers = [
+        Optimiser(part, steps, stage.pace * rate, stage.pace * rate / 4)
+        for part, rate in rates.items()
+    ]
     if checkpoint.exists():
         saved = torch.load(checkpoint)
         student.load_state_dict(saved["student"])
@@ -83,7 +95,7 @@ def train(student: Student, corpora: Corpora, steps: int, checkpoint: Path) -> N
     student.train()
     history: list[dict[str, float]] = []
     began = time.process_time()
-    for step, drawn in _batches(corpora, range(optimisers[0].taken, steps)):
+    for step, drawn in _batches(corpora, stage, optimisers[0].taken):
         torch.manual_seed(step)
         batch = varied(drawn)
         with torch.autocast("cpu", torch.bfloat16, enabled=precision() is torch.bfloat16):

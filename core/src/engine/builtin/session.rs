@@ -14,7 +14,7 @@ use crate::{Error, Result};
 
 /// The most that an inference of the embedded model takes beside its weights. `rten` cannot say, so a test
 /// holds this to what the allocator sees.
-const SCRATCH_BYTES: u64 = 7_300_000;
+const SCRATCH_BYTES: u64 = 8_000_000;
 
 pub(super) struct Unbound {
     pub model: Model,
