@@ -65,7 +65,7 @@ struct Limits {
     /// The share of the subject that may be out of focus [default: 0.2]
     #[arg(long, value_name = "SHARE", value_parser = values::number)]
     max_soft: Option<f32>,
-    /// The share of the subject that glare may hide [page: 0.002, face: 0.08]
+    /// The share of the subject that glare may hide [page: 0.005, face: 0.08]
     #[arg(long, value_name = "SHARE", value_parser = values::number)]
     max_glare: Option<f32>,
     /// From 0 to 1, what the brightest tenth of the subject must reach [page: 0.28, face: 0.22]

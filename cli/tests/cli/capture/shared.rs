@@ -54,7 +54,7 @@ fn a_scan_of_a_sparse_page_is_not_too_bright() {
 fn real_reflections_on_print_get_the_hint_and_the_area_together() {
     let rows = Run::of(Desk::new().command("capture --format jsonl").arg(data("glare"))).exits(0).rows();
     let hinted: Vec<_> = rows.iter().map(|row| row["hint"] == "glare").collect();
-    let measured: Vec<_> = rows.iter().map(|row| number(&row["areas"]["glare"]) > 0.002).collect();
+    let measured: Vec<_> = rows.iter().map(|row| number(&row["areas"]["glare"]) > 0.005).collect();
     assert_eq!(hinted, measured);
     assert!(2 * hinted.iter().filter(|&&hinted| hinted).count() > rows.len(), "{hinted:?}");
 }

@@ -47,7 +47,7 @@ pub struct Shutter {
     pub preset: Option<Preset>,
     /// The share of the subject that may be out of focus. Default: 0.2.
     pub max_soft: f32,
-    /// The share of the subject that glare may hide. Page: 0.002. Face: 0.08.
+    /// The share of the subject that glare may hide. Page: 0.005. Face: 0.08.
     pub max_glare: f32,
     /// From 0 to 1, the level that the brightest tenth of the subject must reach. Page: 0.28. Face: 0.22, and half
     /// as much again against the light.
@@ -67,7 +67,7 @@ impl Shutter {
             max_motion: 1.0,
             preset: Some(Preset::Page),
             max_soft: 0.2,
-            max_glare: 0.002,
+            max_glare: 0.005,
             min_brightness: 0.28,
             max_drift: 0.03,
         }

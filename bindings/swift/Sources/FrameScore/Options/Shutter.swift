@@ -35,7 +35,7 @@ public struct Shutter: Sendable, Hashable {
     public var preset: Preset?
     /// The share of the subject that may be out of focus. By default 0.2.
     public var maxSoft: Float?
-    /// The share of the subject that glare may hide. Page: 0.002. Face: 0.08.
+    /// The share of the subject that glare may hide. Page: 0.005. Face: 0.08.
     public var maxGlare: Float?
     /// From 0 to 1, the level that the brightest tenth of the subject must reach. Page: 0.28. Face: 0.22.
     public var minBrightness: Float?

@@ -23,7 +23,7 @@ public data class Shutter(
     val preset: Preset? = null,
     /** The share of the subject that may be out of focus. Default: 0.2. */
     val maxSoft: Float? = null,
-    /** The share of the subject that glare may hide. Page: 0.002. Face: 0.08. */
+    /** The share of the subject that glare may hide. Page: 0.005. Face: 0.08. */
     val maxGlare: Float? = null,
     /** From 0 to 1, the level that the brightest tenth of the subject must reach. Page: 0.28. Face: 0.22. */
     val minBrightness: Float? = null,
