@@ -82,7 +82,7 @@ def _sizes(scenes: Scenes) -> list[Example]:
 
 
 def doses(scene: Scene, degrade: FaultMaker, scenes: Scenes, most: float = 1) -> list[Example]:
-    """A scene, and a milder and a stronger dose of a fault, up to the strength `most`."""
+    """A scene, two doses of a fault up to the strength `most`, and a twin of one of the three."""
     random, before = scenes.random, Degraded(scene.pixels)
     if scene.kind is not Kind.SCREEN and random.random() < ON_A_POOR_PICTURE.get(degrade, 0):
         earlier = simple.blur if random.random() < 0.7 else light.underexposure
@@ -93,9 +93,9 @@ def doses(scene: Scene, degrade: FaultMaker, scenes: Scenes, most: float = 1) ->
     strong = mild + (1 - mild) * random.uniform(0.2, 1)
     dosed = [label(capture.both(before, fault(most * strength))) for strength in (mild, strong)]
     sparse = random.random() < SPARSE_SHARE
-    return [
-        replace(v, sparse=sparse) for v in (label(before), dosed[0], replace(dosed[1], anchor=1))
-    ]
+    views = label(before), dosed[0], replace(dosed[1], anchor=1)
+    group = [replace(view, sparse=sparse) for view in views]
+    return [*group, twins.twin(group, drawn([4, 3, 3], scenes), random)]
 
 
 def damaged(scenes: Scenes) -> list[Example]:
@@ -105,5 +105,4 @@ def damaged(scenes: Scenes) -> list[Example]:
     draws = scenes.photo, scenes.footage, scenes.studio, scenes.caller, scenes.page, scenes.screen
     column = drawn(list(SCENE_WEIGHTS), scenes)
     degrade = list(FAULT_WEIGHTS)[drawn([row[column] for row in FAULT_WEIGHTS.values()], scenes)]
-    group = doses(draws[column](), degrade, scenes)
-    return [*group, twins.twin(group, drawn([4, 3, 3], scenes), scenes.random)]
+    return doses(draws[column](), degrade, scenes)

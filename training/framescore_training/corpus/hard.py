@@ -6,7 +6,6 @@ from functools import partial
 from ..data.scenes import Scene, Scenes
 from ..faults import capture, light, simple, video
 from ..faults.simple import FaultMaker
-from . import twins
 from .groups import doses, drawn
 from .labels import Example
 
@@ -37,5 +36,4 @@ CASES: tuple[tuple[float, Callable[[Scenes], Scene], FaultMaker, float], ...] = 
 def hard(scenes: Scenes) -> list[Example]:
     """A scene, two doses of a fault, and a twin of one of the three."""
     _, draw, degrade, most = CASES[drawn([case[0] for case in CASES], scenes)]
-    group = doses(draw(scenes), degrade, scenes, most)
-    return [*group, twins.twin(group, drawn([4, 3, 3], scenes), scenes.random)]
+    return doses(draw(scenes), degrade, scenes, most)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import cv2
 import numpy as np
 from PIL import Image
 
@@ -29,8 +28,7 @@ def _seen(scenes: Scenes) -> tuple[Scene, Degraded]:
         scene = scenes.footage() if way < 0.8 else scenes.photo()
     if random.random() < 0.22:
         # Garish colours, and greens above all, are what lost packets leave, but are not broken.
-        vivid = np.eye(3) + random.uniform(0.5, 2.5) * (np.eye(3) - 1 / 3)
-        garish = optics.tone(np.asarray(cv2.transform(scene.pixels, vivid)), 1, 0, 0.85)
+        garish = optics.tone(optics.saturated(scene.pixels, random.uniform(0.5, 2.5)), 1, 0, 0.85)
         scene = replace(scene, pixels=garish, trust=0.1)
     return scene, Degraded(scene.pixels)
 

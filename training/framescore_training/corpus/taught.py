@@ -17,8 +17,6 @@ from .labels import TILE_LABELS, Example, Labeller
 RATED_SHARE = 0.16
 # People's mean rating is itself uncertain, so the teacher keeps a say in it.
 PEOPLES_SAY = 0.7
-# A photo that is rated this well has no glare to speak of. Of the others, nobody knows.
-MATT_FROM = 0.62
 # The faults that the rated photos have, and that the teacher therefore knows.
 KNOWN_FAULTS = (
     *[capture.lens] * 4,
@@ -63,10 +61,10 @@ def _view(scenes: Scenes, teacher: Teacher) -> Example:
     example, opinion = Labeller(scene)(seen), float(lesson[..., 0].mean())
     # A made fault's cost is also set by its curve, which keeps the scale.
     quality = opinion if seen.pixels is scene.pixels else (opinion + example.quality) / 2
-    if quality < MATT_FROM:
+    if quality < FAULTLESS_OPINION:  # nobody knows whether such a photo has glare
         example.maps[..., TILE_LABELS.index("glare")] = np.nan
     sparse = random.random() < SPARSE_SHARE
-    return replace(example, quality=quality, trust=2, lesson=np.asarray(lesson), sparse=sparse)
+    return replace(example, quality=quality, trust=2, lesson=lesson, sparse=sparse)
 
 
 def taught(scenes: Scenes, teacher: Teacher) -> list[Example]:

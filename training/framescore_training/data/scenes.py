@@ -191,8 +191,7 @@ class Scenes:
             sheet = optics.with_short_side(self.screen().pixels, round(1.1 * width))
         else:
             sheet = prints.glossy(round(width * random.uniform(1, 2)), random, self.clean_photo)
-        vivid = np.eye(3) + random.uniform(0, 1.2) * (np.eye(3) - 1 / 3)
-        sheet = optics.crop(np.asarray(cv2.transform(sheet, vivid)), 900, 1000, random)
+        sheet = optics.crop(optics.saturated(sheet, random.uniform(0, 1.2)), 900, 1000, random)
         frame = prints.photographed(sheet, self._table(width, height), random)
         if edge_share(frame) < 0.003:
             return self.close_print()

@@ -113,6 +113,11 @@ def contrast(frame: Pixels, factor: float, pivot: float = 0.5) -> Pixels:
     return tone(frame, factor, pivot * (1 - factor))
 
 
+def saturated(frame: Pixels, more: float) -> Pixels:
+    """Moves each colour away from its grey by this share of the distance."""
+    return _pixels(cv2.transform(frame, np.eye(3) + more * (np.eye(3) - 1 / 3)))
+
+
 def blend(first: Pixels, second: Pixels, share: float) -> Pixels:
     """A cross-fade that is `share` of the way to `second`."""
     second = resize(second, first.shape[1], first.shape[0], cv2.INTER_LINEAR)
