@@ -10,8 +10,6 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::flags;
-
 /// The path that stands for standard input.
 pub const STDIN: &str = "-";
 
@@ -45,7 +43,7 @@ impl log::Log for Warnings {
 
     fn log(&self, record: &log::Record) {
         if self.enabled(record.metadata()) {
-            warn(flags::named(record.args()));
+            warn(record.args());
         }
     }
 

@@ -3,7 +3,7 @@
 mod args;
 mod commands;
 mod console;
-mod flags;
+mod frame_store;
 mod gate;
 mod input;
 mod outcome;
@@ -11,14 +11,13 @@ mod output;
 mod process;
 mod runtime;
 mod scoring;
-mod shelf;
 mod stop;
 mod synthetic;
 
 use std::process::ExitCode;
 
 use anyhow::anyhow;
-use clap::{CommandFactory, Parser};
+use clap::Parser;
 
 use crate::commands::Cli;
 use crate::outcome::{Verdict, WrongCall};
@@ -36,7 +35,6 @@ fn main() -> ExitCode {
         libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
     }
     let cli = Cli::parse();
-    flags::learn(&Cli::command());
     console::install();
     let result = std::panic::catch_unwind(|| {
         stop::on_ctrl_c()?;

@@ -18,3 +18,18 @@ impl std::fmt::Display for WrongCall {
 }
 
 impl std::error::Error for WrongCall {}
+
+/// The flag that sets one of the library's options or limits.
+pub fn flag(option: &str) -> String {
+    match option {
+        "best_every" => "--every".into(),
+        "poor_quality" => "--poor-below".into(),
+        _ => format!("--{}", option.replace('_', "-")),
+    }
+}
+
+/// An error of the library's, with the flags of the options that it is about.
+pub fn with_flags(error: &framescore::Error) -> String {
+    let flags: Vec<_> = error.options().iter().map(|option| flag(option)).collect();
+    if flags.is_empty() { error.to_string() } else { format!("{error} ({})", flags.join(", ")) }
+}

@@ -8,7 +8,8 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use framescore::{Engine, RUNTIME_VERSION};
+use framescore::Engine;
+use framescore::internal::RUNTIME_VERSION;
 use sha2::{Digest, Sha256};
 
 use crate::{console, stop};
@@ -98,12 +99,14 @@ fn is_chosen_by_user() -> bool {
 
 /// What can be fetched for this machine, and where it goes.
 fn fetchable() -> Option<(Wheel, PathBuf)> {
-    Wheel::for_this_machine().zip(framescore::cached_runtime_path()).filter(|_| !is_chosen_by_user())
+    Wheel::for_this_machine()
+        .zip(framescore::internal::cached_runtime_path())
+        .filter(|_| !is_chosen_by_user())
 }
 
 /// Loads the runtime, fetching it first if need be, and returns its version.
 pub fn ensure() -> Result<&'static str> {
-    let missing = match framescore::load_runtime(None) {
+    let missing = match framescore::internal::load_runtime(None) {
         Ok(version) => return Ok(version),
         Err(missing) => missing,
     };
@@ -112,12 +115,12 @@ pub fn ensure() -> Result<&'static str> {
     if let Err(cause) = wheel.install(&target) {
         bail!("cannot fetch ONNX Runtime: {cause:#}\nOr bring your own, since {missing}");
     }
-    Ok(framescore::load_runtime(None)?)
+    Ok(framescore::internal::load_runtime(None)?)
 }
 
 /// The engine for the default model: ONNX Runtime if it is here or can be fetched, and else the built-in one.
 pub fn best_available() -> Result<Engine> {
-    match framescore::load_runtime(None) {
+    match framescore::internal::load_runtime(None) {
         Ok(_) => return Ok(Engine::OnnxRuntime),
         Err(missing) if is_chosen_by_user() => return Err(missing.into()),
         Err(_) => {}
@@ -140,7 +143,7 @@ fn try_fetch(wheel: &Wheel, target: &Path) -> bool {
         return false;
     }
     console::progress(None, format_args!("fetching ONNX Runtime {RUNTIME_VERSION}"));
-    let fetched = wheel.install(target).and_then(|()| Ok(framescore::load_runtime(None)?));
+    let fetched = wheel.install(target).and_then(|()| Ok(framescore::internal::load_runtime(None)?));
     match &fetched {
         Ok(version) => {
             console::say(format_args!("Fetched ONNX Runtime {version}, once, to {}", target.display()))

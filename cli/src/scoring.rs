@@ -3,36 +3,27 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
-use framescore::{Error, MotionEvent, Options, Score, Scorer};
+use anyhow::{Context, Result, anyhow};
+use framescore::{Error, Event, Options, Score, Scorer, Topic};
 
 use crate::input::{Feed, Picture};
-use crate::outcome::WrongCall;
+use crate::outcome::{WrongCall, with_flags};
 use crate::output::Place;
-use crate::{console, flags, stop};
+use crate::{console, stop};
 
-/// What became of a frame.
-#[expect(clippy::large_enum_variant, reason = "a box would be allocated for every frame")]
-pub enum Fate {
-    Scored(Score),
-    /// `--score-fps` passed it over, so the score before it still holds.
-    Seen,
-    /// The model failed on it, which has been reported.
-    Failed,
-}
-
-/// One frame, after the scorer has had it.
+/// A frame that the model was run on.
 pub struct Step<'a> {
     pub place: Place,
     pub picture: &'a Picture,
-    pub fate: Fate,
+    /// `None` if the model failed on it, which has been reported.
+    pub score: Option<Score>,
 }
 
 /// Runs `open`, and blames the call for what is the call's fault.
 pub fn opening<T>(open: impl FnOnce() -> framescore::Result<T>) -> Result<T> {
     open().map_err(|error| match error {
-        Error::InvalidArgument(message) => WrongCall(flags::named(message)).into(),
-        other => anyhow!(flags::named(other)),
+        Error::InvalidArgument(_) => WrongCall(with_flags(&error)).into(),
+        _ => anyhow!(with_flags(&error)),
     })
 }
 
@@ -51,50 +42,55 @@ pub fn require_quality(scorer: &Scorer) -> Result<()> {
     Ok(())
 }
 
-/// Scores every picture of the feed's current input. A frame that the model fails on is reported, and the
-/// rest go on. Returns why part of the input has no score, if that is so.
+/// Takes every picture of the feed's current input through the scorer. A frame that the model fails on is reported,
+/// and the rest go on. Returns why the input was not taken to its end, if that is so.
 pub fn score_input(
     feed: &mut Feed,
     source: &Arc<Path>,
     scorer: &mut Scorer,
     mut each: impl FnMut(&mut Scorer, Step) -> Result<()>,
-) -> Result<Option<String>> {
-    let mut failed = 0_u64;
-    while let Some(picture) = feed.next_picture() {
-        let frame = picture.frame()?;
-        let scored =
-            if picture.unscored { scorer.see(&frame).map(|()| None) } else { scorer.score(&frame).map(Some) };
-        let fate = match scored {
-            Ok(None) => Fate::Seen,
-            Ok(Some(mut score)) => {
-                // One scorer may rank many files, but no file is a change from another.
-                if picture.index == 0 {
-                    (score.change, score.flags.unchanged) = (None, false);
+) -> Result<Option<&'static str>> {
+    let mut take_results = |scorer: &mut Scorer, feed: &Feed, newest: u64| {
+        while let Some(event) = scorer.next_of(&[Topic::Scores, Topic::Failures]) {
+            let picture = |sequence| {
+                feed.lent(newest - sequence).context("a frame was let go too soon; please report it")
+            };
+            let (picture, mut score) = match event {
+                Event::Scored(score) => (picture(score.sequence)?, Some(score)),
+                Event::Failed(failure) => {
+                    let picture = picture(failure.sequence)?;
+                    frame_failed(source, picture.index, &failure.error);
+                    (picture, None)
                 }
-                Fate::Scored(score)
+                _ => continue,
+            };
+            // One scorer may rank many files, but no file is a change from another.
+            if let (Some(score), 0) = (&mut score, picture.index) {
+                (score.change, score.flags.unchanged) = (None, false);
             }
+            each(scorer, Step { place: Place::of(source, picture), picture, score })?;
+        }
+        anyhow::Ok(())
+    };
+    let mut newest = 0;
+    while let Some(picture) = feed.next_picture() {
+        newest = match scorer.submit(&picture.frame()?) {
             Err(_) if stop::requested() => break,
-            Err(cause) => {
-                failed += 1;
-                frame_failed(source, picture.index, &cause);
-                Fate::Failed
-            }
+            submitted => submitted?,
         };
-        each(scorer, Step { place: Place::of(source, picture), picture, fate })?;
+        take_results(scorer, feed, newest)?;
     }
     scorer.end_at(feed.end().unwrap_or_default());
+    if feed.was_whole() || !stop::requested() {
+        take_results(scorer, feed, newest)?;
+    }
     Ok(match feed.was_whole() {
-        false if stop::requested() => Some("the run was interrupted before its end".into()),
-        false => Some("it could not be read whole".into()),
-        true => (failed > 0).then(|| format!("the model failed on {failed} of its frames")),
+        false if stop::requested() => Some("the run was interrupted before its end"),
+        false => Some("it could not be read whole"),
+        true => None,
     })
 }
 
-/// What the scorer has found of motion since it was last asked. It keeps only the latest.
-pub fn motion_events(scorer: &mut Scorer) -> Vec<MotionEvent> {
-    std::iter::from_fn(|| scorer.next_motion()).collect()
-}
-
 pub fn frame_failed(source: &Path, frame: u64, cause: &Error) {
-    console::error(format_args!("{}: frame {frame}: {}", console::name(source), flags::named(cause)));
+    console::error(format_args!("{}: frame {frame}: {cause}", console::name(source)));
 }

@@ -7,7 +7,8 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use crossbeam_channel::{Receiver, Sender};
-use framescore::{Interrupter, Scorer};
+use framescore::Scorer;
+use framescore::internal::Interrupter;
 
 /// Nothing ever takes the one message, so it wakes every waiter, now and later.
 static REQUEST: LazyLock<(Sender<()>, Receiver<()>)> = LazyLock::new(|| crossbeam_channel::bounded(1));

@@ -16,13 +16,13 @@ pub enum Error {
     InvalidFrame(String),
     /// An option or argument is out of range.
     #[error("{0}")]
-    InvalidArgument(String),
+    InvalidArgument(Message),
     /// The model cannot be read or run, or it fails its reference check.
     #[error("{0}")]
     Model(String),
     /// A setting is missing, or contradicts the model or another setting.
     #[error("{0}")]
-    Settings(String),
+    Settings(Message),
     /// The model and its buffers need more memory than the budget allows.
     #[error(
         "scoring needs at least {needed} bytes but the memory budget is {budget} bytes; \
@@ -48,7 +48,55 @@ pub enum Error {
     Internal(String),
 }
 
-/// A frame that a [`Stream`](crate::Stream) accepted but could not score.
+/// The text of an [`Error`] that may be about [options](Error::options).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    text: String,
+    options: Vec<&'static str>,
+}
+
+impl std::ops::Deref for Message {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.text
+    }
+}
+
+impl std::fmt::Display for Message {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.text.fmt(f)
+    }
+}
+
+impl Error {
+    /// The options or settings to change, by their names in this crate, such as `input_size`.
+    pub fn options(&self) -> &[&'static str] {
+        match self {
+            Self::InvalidArgument(message) | Self::Settings(message) => &message.options,
+            Self::MemoryBudget { .. } => &["memory_budget"],
+            _ => &[],
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn argument(options: &[&'static str], text: impl Into<String>) -> Self {
+        Self::InvalidArgument(Message { text: text.into(), options: options.into() })
+    }
+
+    #[doc(hidden)]
+    pub fn settings(options: &[&'static str], text: impl Into<String>) -> Self {
+        Self::Settings(Message { text: text.into(), options: options.into() })
+    }
+
+    pub(crate) fn untimed() -> Self {
+        Self::InvalidFrame(
+            "a frame that is only seen has no timestamp; give it the time of its capture".into(),
+        )
+    }
+}
+
+/// A frame that was submitted, and on which the model failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("frame {sequence} failed: {error}")]
 #[non_exhaustive]
@@ -86,12 +134,4 @@ pub(crate) fn grouped(number: impl ToString) -> String {
         text.push(digit);
     }
     text
-}
-
-impl Error {
-    pub(crate) fn untimed() -> Self {
-        Self::InvalidFrame(
-            "a frame that is only seen has no timestamp; give it the time of its capture".into(),
-        )
-    }
 }

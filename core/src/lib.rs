@@ -21,60 +21,48 @@
 
 #![warn(missing_docs)]
 
-mod areas;
-mod choices;
-mod clock;
 mod engine;
 mod error;
 mod frame;
-mod guidance;
-mod memory;
 mod model;
 mod motion;
-mod options;
-mod pace;
-mod pack;
-mod parts;
-mod preprocess;
-mod priority;
-mod recent;
+mod run;
+mod sample;
 mod score;
-mod scorer;
-mod seconds;
-mod stats;
-mod stream;
-mod sync;
-mod ticket;
+mod shutter;
+mod system;
+mod time;
 mod timeline;
-mod trace;
-mod wire;
 
-pub use areas::{Areas, Tiles};
-pub use clock::Timebase;
-#[cfg(feature = "load-dynamic")]
-pub use engine::cached_runtime_path;
-pub use engine::{
-    Accelerator, Element, Engine, Model, Provider, RUNTIME_VERSION, TensorInfo, load_runtime,
-    ort_environment, use_ort_environment,
-};
-pub use error::{Error, Failure, Result};
+pub use engine::{Accelerator, Engine, Model, Provider, ort_environment, use_ort_environment};
+pub use error::{Error, Failure, Message, Result};
 pub use frame::{ColorSpace, Frame, Matrix, PixelFormat, Plane, Range, Rect, Region, Rotation, Transfer};
-pub use guidance::{Guidance, Hint};
-pub use memory::Memory;
-pub use model::{Channels, Description, Layout, ModelInfo, Post, Settings, packed_settings};
-pub use motion::{Motion, MotionEvent, MotionKind, MotionOptions, Stretch};
-pub use options::{Admission, Options};
-pub use pace::{BackOff, DeviceState, Thermal};
-pub use pack::{Reference, describe, pack};
-pub use preprocess::{Fit, Image, Resize};
-pub use score::{Defect, Defects, Flags, Score, Timing};
-pub use scorer::{Interrupter, Scorer};
-pub use stats::{DropCounts, Dropped, Percentiles, Stats};
-#[cfg(fuzzing)]
-#[doc(hidden)]
-pub use stream::tests::arbitrary::play_live;
-pub use stream::{Demand, Event, Listener, Reader, Stream, Submitted, Topic, Topics};
-pub use timeline::{
-    BestFrame, DefectTimes, Interval, IntervalKind, Moment, Preset, QualitySpread, Shutter, SizeChange,
-    Summary, Thresholds,
+pub use model::{Channels, Description, Layout, ModelInfo, Post, Settings};
+pub use motion::{MotionEvent, MotionKind, MotionOptions};
+pub use run::{
+    Admission, Demand, DropCounts, Dropped, Listener, Options, Percentiles, Reader, Scorer, Stats, Stream,
+    Submitted, Topic, Topics,
 };
+pub use sample::{Fit, Image, Resize};
+pub use score::{Areas, Defect, Defects, Flags, Guidance, Hint, Score, Tiles, Timing};
+pub use shutter::{Preset, Shutter};
+pub use system::memory::Memory;
+pub use time::{BackOff, DeviceState, Thermal, Timebase};
+pub use timeline::{
+    BestFrame, Event, Interval, IntervalKind, Limits, Moment, Motion, QualitySpread, SizeChange, Summary,
+    Thresholds, Violation,
+};
+
+/// For framescore's own command line and bindings. It may change in any release, as may the hidden methods.
+#[doc(hidden)]
+pub mod internal {
+    #[cfg(feature = "load-dynamic")]
+    pub use crate::engine::cached_runtime_path;
+    pub use crate::engine::{Element, RUNTIME_VERSION, TensorInfo, load_runtime};
+    pub use crate::model::packed_settings;
+    #[cfg(fuzzing)]
+    pub use crate::run::play_live;
+    pub use crate::run::{Interrupter, Reference, describe, pack};
+    pub use crate::time::{FileClock, clock};
+    pub use crate::timeline::Evidence;
+}

@@ -21,7 +21,10 @@ fn run_child(act: &str, environment: &[(&str, &Path)]) -> String {
 }
 
 fn real_runtime() -> PathBuf {
-    std::env::var_os("ORT_DYLIB_PATH").map(Into::into).or_else(framescore::cached_runtime_path).unwrap()
+    std::env::var_os("ORT_DYLIB_PATH")
+        .map(Into::into)
+        .or_else(framescore::internal::cached_runtime_path)
+        .unwrap()
 }
 
 /// Acts out what a test below asks for. Run on its own, it checks that an idle stream never wakes.

@@ -6,7 +6,8 @@
 use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
-use framescore::{Fit, MotionOptions, Options, Resize, Scorer, Shutter, packed_settings};
+use framescore::internal::{packed_settings};
+use framescore::{Fit, MotionOptions, Options, Resize, Scorer, Shutter};
 use framescore_testkit::onnx::Graph;
 use framescore_testkit::{Picture, arbitrary, models};
 
@@ -41,7 +42,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
             arbitrary::record(choices, &PIXELS, &mut WATCHERS.lock().unwrap()[usize::from(watcher - 7)]);
         }
         #[cfg(fuzzing)]
-        [9, choices @ ..] => _ = framescore::play_live(choices),
+        [9, choices @ ..] => _ = framescore::internal::play_live(choices),
         [sampler @ 0..5, choices @ ..] => {
             arbitrary::sample(choices, &PIXELS, &mut SCORERS.lock().unwrap()[usize::from(*sampler)]);
         }

@@ -6,6 +6,7 @@ pub mod onnx;
 mod picture;
 mod process;
 mod raw;
+pub mod recording;
 pub mod workloads;
 
 pub use picture::Picture;

@@ -2,7 +2,7 @@
 
 use framescore::{Memory, ModelInfo, Provider};
 
-use crate::options::{NativeAccelerator, NativeSettings};
+use crate::options::NativeSettings;
 
 #[derive(uniffi::Record)]
 pub struct NativeInfo {
@@ -35,16 +35,16 @@ impl NativeInfo {
 
 #[derive(uniffi::Record)]
 pub struct NativeProvider {
-    pub requested: NativeAccelerator,
-    pub active: NativeAccelerator,
+    pub requested: String,
+    pub active: String,
     pub fallback: Option<String>,
 }
 
 impl From<Provider> for NativeProvider {
     fn from(provider: Provider) -> Self {
         Self {
-            requested: provider.requested.into(),
-            active: provider.active.into(),
+            requested: provider.requested.to_string(),
+            active: provider.active.to_string(),
             fallback: provider.fallback,
         }
     }

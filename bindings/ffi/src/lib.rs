@@ -1,54 +1,35 @@
 //! The UniFFI surface behind the Kotlin and Swift packages: conversions only. Apps never see it.
 //!
-//! Numbers are signed because that is what the JVM has, and times are in nanoseconds. For what each call
-//! and field means, see its namesake in the `framescore` crate.
+//! Numbers are signed because that is what the JVM has, and times are in nanoseconds. Choices cross by the
+//! names that they have in JSON, so that a new one needs no change here. For what each call and field
+//! means, see its namesake in the `framescore` crate.
 
 mod error;
+mod events;
 mod frame;
 mod info;
-mod listener;
+mod limits;
 mod logging;
 mod motion;
 mod options;
 mod score;
-mod scorer;
+mod session;
 mod stats;
-mod stream;
 mod summary;
 
+use std::str::FromStr;
 use std::time::Duration;
 
 uniffi::setup_scaffolding!();
 
-/// Declares an enum with the same variants as one of the core's, and the conversions both ways. It stops compiling
-/// when the core gains a variant: the match must be exhaustive, or else as long as the core's list of them `all`.
-macro_rules! mirror {
-    ($name:ident = $core:ident { $($variant:ident),+ } $(, all: $all:ident)?) => {
-        #[derive(Clone, Copy, Debug, uniffi::Enum)]
-        pub enum $name { $($variant),+ }
-
-        impl From<$name> for framescore::$core {
-            fn from(value: $name) -> Self {
-                match value { $($name::$variant => Self::$variant),+ }
-            }
-        }
-
-        impl From<framescore::$core> for $name {
-            fn from(value: framescore::$core) -> Self {
-                #[allow(dead_code)]
-                const MIRRORED: usize = [$($name::$variant),+].len();
-                match value {
-                    $(framescore::$core::$variant => Self::$variant,)+
-                    $(_ => {
-                        const { assert!(MIRRORED == framescore::$core::$all.len(), "a variant is not mirrored") };
-                        unreachable!()
-                    })?
-                }
-            }
-        }
-    };
+/// A choice that the app made by its name, if it made one.
+fn chosen<T: FromStr<Err = framescore::Error>>(name: Option<String>) -> framescore::Result<Option<T>> {
+    name.map(|name| name.parse()).transpose()
 }
-pub(crate) use mirror;
+
+fn named(choice: Option<impl ToString>) -> Option<String> {
+    choice.map(|choice| choice.to_string())
+}
 
 fn nanos(duration: Duration) -> i64 {
     i64::try_from(duration.as_nanos()).unwrap_or(i64::MAX)
@@ -58,7 +39,7 @@ fn nanos(duration: Duration) -> i64 {
 fn unsigned<T: TryFrom<i64>>(what: &str, value: impl Into<i64>) -> framescore::Result<T> {
     let value = value.into();
     T::try_from(value).map_err(|_| {
-        framescore::Error::InvalidArgument(format!("{what} cannot be {value}; it is negative or too large"))
+        framescore::Error::argument(&[], format!("{what} cannot be {value}; it is negative or too large"))
     })
 }
 
@@ -74,11 +55,14 @@ fn duration(what: &str, nanos: i64) -> framescore::Result<Duration> {
 fn copy_values(values: &[f32], out: &mut [u8]) -> framescore::Result<()> {
     let room = out.as_chunks_mut::<4>().0;
     if room.len() < values.len() {
-        return Err(framescore::Error::InvalidArgument(format!(
-            "the buffer holds {} values but the model gives {}; enlarge it",
-            room.len(),
-            values.len()
-        )));
+        return Err(framescore::Error::argument(
+            &[],
+            format!(
+                "the buffer holds {} values but the model gives {}; enlarge it",
+                room.len(),
+                values.len()
+            ),
+        ));
     }
     room.iter_mut().zip(values).for_each(|(bytes, value)| *bytes = value.to_ne_bytes());
     Ok(())

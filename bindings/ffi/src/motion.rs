@@ -1,6 +1,6 @@
-//! Motion: its options, its events and its part of the summary.
+//! Motion: its options and its events.
 
-use framescore::{Motion, MotionEvent, MotionOptions, Result, Stretch};
+use framescore::{MotionEvent, MotionOptions, Result};
 
 use crate::{duration, nanos};
 
@@ -25,7 +25,6 @@ impl NativeMotionOptions {
 
 #[derive(uniffi::Record)]
 pub struct NativeMotionEvent {
-    /// By name, so that a new kind needs no change here and breaks no app.
     pub kind: String,
     pub start: i64,
     pub end: i64,
@@ -43,43 +42,6 @@ impl From<MotionEvent> for NativeMotionEvent {
             fps: event.fps,
             width: event.width.map(|width| width as i32),
             height: event.height.map(|height| height as i32),
-        }
-    }
-}
-
-#[derive(uniffi::Record)]
-pub struct NativeStretch {
-    pub start: i64,
-    pub end: i64,
-    pub parts: i32,
-    pub covered: i64,
-}
-
-impl From<Stretch> for NativeStretch {
-    fn from(Stretch { start, end, parts, covered, .. }: Stretch) -> Self {
-        Self { start: nanos(start), end: nanos(end), parts: parts as i32, covered: nanos(covered) }
-    }
-}
-
-#[derive(uniffi::Record)]
-pub struct NativeMotion {
-    pub fps: Option<f64>,
-    pub freezes: Vec<NativeStretch>,
-    pub idle: Vec<NativeStretch>,
-    pub frozen: i64,
-    pub flashes: i64,
-    pub flickers: i64,
-}
-
-impl From<Motion> for NativeMotion {
-    fn from(motion: Motion) -> Self {
-        Self {
-            fps: motion.fps,
-            freezes: motion.freezes.into_iter().map(Into::into).collect(),
-            idle: motion.idle.into_iter().map(Into::into).collect(),
-            frozen: nanos(motion.frozen),
-            flashes: motion.flashes as i64,
-            flickers: motion.flickers as i64,
         }
     }
 }

@@ -3,16 +3,7 @@
 use framescore::{Error, Model, Options, Preset, Region, Result, Settings, Shutter, Thresholds};
 
 use crate::motion::NativeMotionOptions;
-use crate::{duration, mirror, size, unsigned};
-
-mirror!(NativeAccelerator = Accelerator { Cpu, Xnnpack, Nnapi, CoreMl }, all: NAMES);
-mirror!(NativeAdmission = Admission { KeepLatest, DropNew });
-mirror!(NativeTimebase = Timebase { Capture, Recording });
-mirror!(NativeLayout = Layout { Nchw, Nhwc }, all: NAMES);
-mirror!(NativeChannels = Channels { Rgb, Bgr, Gray }, all: NAMES);
-mirror!(NativeFit = Fit { Stretch, Crop, Letterbox }, all: NAMES);
-mirror!(NativeResize = Resize { Antialias, Bilinear, Bicubic }, all: NAMES);
-mirror!(NativePost = Post { None, Softmax, Sigmoid, MinMax, Argmax, Expectation }, all: NAMES);
+use crate::{chosen, duration, named, size, unsigned};
 
 #[derive(uniffi::Enum)]
 pub enum NativeModel {
@@ -50,40 +41,40 @@ pub struct NativeSettings {
     pub mean: Option<Vec<f32>>,
     pub std: Option<Vec<f32>>,
     pub input_size: Option<NativeSize>,
-    pub layout: Option<NativeLayout>,
-    pub channels: Option<NativeChannels>,
-    pub fit: Option<NativeFit>,
+    pub layout: Option<String>,
+    pub channels: Option<String>,
+    pub fit: Option<String>,
     pub crop_fraction: Option<f32>,
     pub pad: Option<i32>,
-    pub resize: Option<NativeResize>,
+    pub resize: Option<String>,
     pub output: Option<String>,
-    pub post: Option<NativePost>,
+    pub post: Option<String>,
     pub class_axis: Option<i32>,
     pub index: Option<i32>,
 }
 
 impl NativeSettings {
     fn checked(self) -> Result<Settings> {
-        let per_channel = |what: &str, values: Option<Vec<f32>>| match values.as_deref() {
+        let per_channel = |what: &'static str, values: Option<Vec<f32>>| match values.as_deref() {
             None => Ok(None),
             Some(&[all]) => Ok(Some([all; 3])),
             Some(&[red, green, blue]) => Ok(Some([red, green, blue])),
             Some(values) => {
-                Err(Error::Settings(format!("`{what}` has {} values; give 1 or 3", values.len())))
+                Err(Error::settings(&[what], format!("`{what}` has {} values; give 1 or 3", values.len())))
             }
         };
         let mut settings = Settings::default();
         settings.mean = per_channel("mean", self.mean)?;
         settings.std = per_channel("std", self.std)?;
         settings.input_size = self.input_size.map(NativeSize::checked).transpose()?;
-        settings.layout = self.layout.map(Into::into);
-        settings.channels = self.channels.map(Into::into);
-        settings.fit = self.fit.map(Into::into);
+        settings.layout = chosen(self.layout)?;
+        settings.channels = chosen(self.channels)?;
+        settings.fit = chosen(self.fit)?;
         settings.crop_fraction = self.crop_fraction;
         settings.pad = self.pad.map(|pad| unsigned("`pad`", pad)).transpose()?;
-        settings.resize = self.resize.map(Into::into);
+        settings.resize = chosen(self.resize)?;
         settings.output = self.output;
-        settings.post = self.post.map(Into::into);
+        settings.post = chosen(self.post)?;
         settings.class_axis = self.class_axis.map(|axis| unsigned("`class_axis`", axis)).transpose()?;
         settings.index = self.index.map(|index| unsigned("`index`", index)).transpose()?;
         Ok(settings)
@@ -96,14 +87,14 @@ impl From<Settings> for NativeSettings {
             mean: settings.mean.map(Vec::from),
             std: settings.std.map(Vec::from),
             input_size: settings.input_size.map(|(w, h)| NativeSize { width: w as i32, height: h as i32 }),
-            layout: settings.layout.map(Into::into),
-            channels: settings.channels.map(Into::into),
-            fit: settings.fit.map(Into::into),
+            layout: named(settings.layout),
+            channels: named(settings.channels),
+            fit: named(settings.fit),
             crop_fraction: settings.crop_fraction,
             pad: settings.pad.map(Into::into),
-            resize: settings.resize.map(Into::into),
+            resize: named(settings.resize),
             output: settings.output,
-            post: settings.post.map(Into::into),
+            post: named(settings.post),
             class_axis: settings.class_axis.map(|axis| axis as i32),
             index: settings.index.map(|index| index as i32),
         }
@@ -125,8 +116,7 @@ pub struct NativeShutter {
 
 impl NativeShutter {
     fn checked(self) -> Result<Shutter> {
-        let preset = self.preset.map(|name| name.parse::<Preset>()).transpose()?;
-        let mut shutter = preset.map(Shutter::from).unwrap_or_default();
+        let mut shutter = chosen::<Preset>(self.preset)?.map(Shutter::from).unwrap_or_default();
         shutter.hold = self.hold.map_or(Ok(shutter.hold), |hold| duration("the shutter's hold", hold))?;
         shutter.min_quality = self.min_quality.unwrap_or(shutter.min_quality);
         shutter.max_blur = self.max_blur.unwrap_or(shutter.max_blur);
@@ -143,14 +133,14 @@ impl NativeShutter {
 pub struct NativeOptions {
     pub model: NativeModel,
     pub settings: Option<NativeSettings>,
-    pub accelerator: NativeAccelerator,
-    pub threads: i32,
+    pub accelerator: Option<String>,
+    pub threads: Option<i32>,
     pub runtime_path: Option<String>,
     pub memory_budget: Option<i64>,
-    pub admission: NativeAdmission,
+    pub admission: Option<String>,
     pub max_fps: Option<f64>,
     pub result_capacity: Option<i32>,
-    pub timebase: NativeTimebase,
+    pub timebase: Option<String>,
     pub poor_quality: Option<f32>,
     pub min_duration: Option<i64>,
     pub min_still: Option<i64>,
@@ -159,9 +149,9 @@ pub struct NativeOptions {
     pub shutter: Option<NativeShutter>,
     pub motion: Option<NativeMotionOptions>,
     pub ignore: Vec<NativeRegion>,
-    pub live: bool,
+    pub live: Option<bool>,
     pub display: Option<NativeSize>,
-    pub tiles: bool,
+    pub tiles: Option<bool>,
     pub engine: Option<String>,
     pub best_every: Option<i64>,
 }
@@ -174,56 +164,57 @@ impl NativeOptions {
         limits.min_duration =
             self.min_duration.map_or(Ok(limits.min_duration), |t| duration("a threshold", t))?;
         limits.min_still = self.min_still.map_or(Ok(limits.min_still), |t| duration("a threshold", t))?;
-        let mut options = Options::default()
-            .model(match self.model {
-                NativeModel::Embedded => Model::default(),
-                NativeModel::Path { path } => Model::from_path(path),
-                NativeModel::Bytes => Model::from_bytes(model_bytes),
-            })
-            .settings(self.settings.map(NativeSettings::checked).transpose()?.unwrap_or_default())
-            .accelerator(self.accelerator.into())
-            .threads(unsigned("threads", self.threads)?)
-            .admission(self.admission.into())
-            .timebase(self.timebase.into())
-            .live(self.live)
-            .tiles(self.tiles)
-            .thresholds(limits);
-        if let Some(engine) = self.engine {
-            options = options.engine(engine.parse()?);
-        }
-        if let Some(path) = self.runtime_path {
-            options = options.runtime_path(path);
-        }
-        if let Some(bytes) = self.memory_budget {
-            options = options.memory_budget(unsigned("the memory budget", bytes)?);
-        }
-        if let Some(fps) = self.max_fps {
-            options = options.max_fps(fps);
-        }
-        if let Some(results) = self.result_capacity {
-            options = options.result_capacity(unsigned("the result capacity", results)?);
-        }
-        if let Some(count) = self.best_frames {
-            options = options.best_frames(unsigned("the number of best frames", count)?);
-        }
-        if let Some((width, height)) = self.thumbnails.map(NativeSize::checked).transpose()? {
-            options = options.thumbnails(width, height);
-        }
-        if let Some((width, height)) = self.display.map(NativeSize::checked).transpose()? {
-            options = options.display(width, height);
-        }
-        if let Some(length) = self.best_every {
-            options = options.best_every(duration("the stretch for best frames", length)?);
-        }
-        if let Some(shutter) = self.shutter {
-            options = options.shutter(shutter.checked()?);
-        }
-        if let Some(motion) = self.motion {
-            options = options.motion(motion.checked()?);
-        }
-        for NativeRegion { x, y, width, height } in self.ignore {
-            options = options.ignore(Region { x, y, width, height });
-        }
-        Ok(options)
+        let model = match self.model {
+            NativeModel::Embedded => Model::default(),
+            NativeModel::Path { path } => Model::from_path(path),
+            NativeModel::Bytes => Model::from_bytes(model_bytes),
+        };
+        let count = |what, count: Option<i32>| count.map(|count| unsigned(what, count)).transpose();
+        let size = |size: Option<NativeSize>| size.map(NativeSize::checked).transpose();
+        let mut options = Options::default().model(model).thresholds(limits);
+        options = set(options, self.settings.map(NativeSettings::checked).transpose()?, Options::settings);
+        options = set(options, chosen(self.engine)?, Options::engine);
+        options = set(options, chosen(self.accelerator)?, Options::accelerator);
+        options = set(options, count("`threads`", self.threads)?, Options::threads);
+        options = set(options, self.runtime_path, Options::runtime_path);
+        options = set(
+            options,
+            self.memory_budget.map(|bytes| unsigned("`memory_budget`", bytes)).transpose()?,
+            Options::memory_budget,
+        );
+        options = set(options, chosen(self.admission)?, Options::admission);
+        options = set(options, self.max_fps, Options::max_fps);
+        options = set(options, count("`result_capacity`", self.result_capacity)?, Options::result_capacity);
+        options = set(options, chosen(self.timebase)?, Options::timebase);
+        options = set(options, self.live, Options::live);
+        options = set(options, count("`best_frames`", self.best_frames)?, Options::best_frames);
+        options = set(
+            options,
+            self.best_every.map(|length| duration("`best_every`", length)).transpose()?,
+            Options::best_every,
+        );
+        options = set(options, size(self.thumbnails)?, |options, (width, height)| {
+            options.thumbnails(width, height)
+        });
+        options =
+            set(options, size(self.display)?, |options, (width, height)| options.display(width, height));
+        options = set(options, self.tiles, Options::tiles);
+        options = set(options, self.shutter.map(NativeShutter::checked).transpose()?, Options::shutter);
+        options = set(options, self.motion.map(NativeMotionOptions::checked).transpose()?, Options::motion);
+        let ignored = self.ignore.into_iter().map(|NativeRegion { x, y, width, height }| Region {
+            x,
+            y,
+            width,
+            height,
+        });
+        Ok(set(options, ignored, Options::ignore))
     }
+}
+
+fn set<T>(
+    options: Options,
+    given: impl IntoIterator<Item = T>,
+    setter: impl Fn(Options, T) -> Options,
+) -> Options {
+    given.into_iter().fold(options, setter)
 }

@@ -2,9 +2,7 @@
 
 use framescore::{Areas, Score};
 
-use crate::{mirror, nanos};
-
-mirror!(NativeDefect = Defect { Blur, Noise, Compression, Underexposure, Overexposure }, all: ALL);
+use crate::{named, nanos};
 
 #[derive(uniffi::Record)]
 pub struct NativeDefects {
@@ -42,11 +40,11 @@ pub struct NativeScore {
     pub timestamp: i64,
     pub quality: Option<f32>,
     pub defects: Option<NativeDefects>,
-    pub main_defect: Option<NativeDefect>,
+    pub main_defect: Option<String>,
     pub change: Option<f32>,
     pub blank: bool,
     pub unchanged: bool,
-    /// Empty if there are more than 256. `stream_values` and `scorer_values` read any number.
+    /// Empty if there are more than 256, but in a scorer's events. `copy_frame_values` reads any number.
     pub values: Vec<f32>,
     pub areas: Option<NativeAreas>,
     pub tiles: Option<NativeTiles>,
@@ -68,12 +66,12 @@ impl From<Score> for NativeScore {
                 underexposure: defects.underexposure,
                 overexposure: defects.overexposure,
             }),
-            main_defect: score.main_defect().map(Into::into),
+            main_defect: named(score.main_defect()),
             change: score.change,
             blank: score.flags.blank,
             unchanged: score.flags.unchanged,
             values: score.values,
-            hint: score.guidance.and_then(|guidance| guidance.hint).map(|hint| hint.to_string()),
+            hint: named(score.guidance.and_then(|guidance| guidance.hint)),
             progress: score.guidance.map(|guidance| guidance.progress),
             awaits_new_scene: score.guidance.is_some_and(|guidance| guidance.awaits_new_scene),
             areas: score.areas.map(Into::into),

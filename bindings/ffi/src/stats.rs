@@ -2,9 +2,7 @@
 
 use framescore::{Percentiles, Stats};
 
-use crate::{mirror, nanos};
-
-mirror!(NativeThermal = Thermal { Nominal, Fair, Serious, Critical });
+use crate::nanos;
 
 #[derive(uniffi::Record)]
 pub struct NativePercentiles {
@@ -29,6 +27,7 @@ pub struct NativeStats {
     pub in_flight: i64,
     pub inferences: i64,
     pub overwritten: i64,
+    pub overwritten_events: i64,
     pub dropped_replaced: i64,
     pub dropped_busy: i64,
     pub dropped_rate_cap: i64,
@@ -40,7 +39,7 @@ pub struct NativeStats {
     pub latency: NativePercentiles,
     pub max_fps: Option<f64>,
     pub effective_fps: Option<f64>,
-    pub thermal: NativeThermal,
+    pub thermal: String,
     pub low_power: bool,
     pub paused: bool,
     pub engine: String,
@@ -56,6 +55,7 @@ impl From<Stats> for NativeStats {
             in_flight: stats.in_flight as i64,
             inferences: stats.inferences as i64,
             overwritten: stats.overwritten as i64,
+            overwritten_events: stats.overwritten_events as i64,
             dropped_replaced: stats.drops.replaced as i64,
             dropped_busy: stats.drops.busy as i64,
             dropped_rate_cap: stats.drops.rate_cap as i64,
@@ -67,7 +67,7 @@ impl From<Stats> for NativeStats {
             latency: stats.latency.into(),
             max_fps: stats.back_off.max_fps,
             effective_fps: stats.back_off.effective_fps,
-            thermal: stats.back_off.device.thermal.into(),
+            thermal: stats.back_off.device.thermal.to_string(),
             low_power: stats.back_off.device.low_power,
             paused: stats.back_off.paused,
             engine: stats.engine.to_string(),

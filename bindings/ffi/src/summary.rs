@@ -1,15 +1,12 @@
 //! Intervals, best frames and the summary of a recording.
 
-use framescore::{BestFrame, Image, Interval, Moment, Summary};
+use framescore::{BestFrame, Image, Interval, Motion, Summary};
 
-use crate::motion::NativeMotion;
-use crate::{mirror, nanos};
-
-mirror!(NativeIntervalKind = IntervalKind { Black, Blank, Still, Poor }, all: ALL);
+use crate::nanos;
 
 #[derive(uniffi::Record)]
 pub struct NativeInterval {
-    pub kind: NativeIntervalKind,
+    pub kind: String,
     pub start: i64,
     pub end: i64,
     pub parts: i32,
@@ -20,7 +17,7 @@ pub struct NativeInterval {
 impl From<Interval> for NativeInterval {
     fn from(interval: Interval) -> Self {
         Self {
-            kind: interval.kind.into(),
+            kind: interval.kind.to_string(),
             start: nanos(interval.start),
             end: nanos(interval.end),
             parts: interval.parts as i32,
@@ -30,25 +27,26 @@ impl From<Interval> for NativeInterval {
     }
 }
 
-#[derive(uniffi::Enum)]
-pub enum NativeMoment {
-    IntervalStarted { kind: NativeIntervalKind, start: i64 },
-    IntervalEnded { interval: NativeInterval },
-    Shutter { sequence: i64, timestamp: i64 },
+#[derive(uniffi::Record)]
+pub struct NativeMotion {
+    pub fps: Option<f64>,
+    pub freezes: Vec<NativeInterval>,
+    pub idle: Vec<NativeInterval>,
+    pub frozen: i64,
+    pub flashes: i64,
+    pub flickers: i64,
 }
 
-impl NativeMoment {
-    pub(crate) fn new(moment: Moment) -> Option<Self> {
-        Some(match moment {
-            Moment::IntervalStarted { kind, start } => {
-                Self::IntervalStarted { kind: kind.into(), start: nanos(start) }
-            }
-            Moment::IntervalEnded(interval) => Self::IntervalEnded { interval: interval.into() },
-            Moment::Shutter { sequence, timestamp } => {
-                Self::Shutter { sequence: sequence as i64, timestamp: nanos(timestamp) }
-            }
-            _ => return None,
-        })
+impl From<Motion> for NativeMotion {
+    fn from(motion: Motion) -> Self {
+        Self {
+            fps: motion.fps,
+            freezes: motion.freezes.into_iter().map(Into::into).collect(),
+            idle: motion.idle.into_iter().map(Into::into).collect(),
+            frozen: nanos(motion.frozen),
+            flashes: motion.flashes as i64,
+            flickers: motion.flickers as i64,
+        }
     }
 }
 
@@ -80,6 +78,7 @@ pub struct NativeSizeChange {
     pub start: i64,
     pub width: i32,
     pub height: i32,
+    pub parts: i32,
 }
 
 #[derive(uniffi::Record)]
@@ -97,6 +96,8 @@ pub struct NativeSummary {
     pub model_version: Option<String>,
     pub sizes: Vec<NativeSizeChange>,
     pub motion: Option<NativeMotion>,
+    /// Opaque, for `check_limits`.
+    pub evidence: String,
 }
 
 impl From<Summary> for NativeSummary {
@@ -105,6 +106,7 @@ impl From<Summary> for NativeSummary {
             start: nanos(size.start),
             width: size.width as i32,
             height: size.height as i32,
+            parts: size.parts as i32,
         });
         Self {
             frames: summary.frames as i64,
@@ -124,6 +126,7 @@ impl From<Summary> for NativeSummary {
             overexposure_time: nanos(summary.defects.overexposure),
             best: summary.best.into_iter().map(Into::into).collect(),
             sizes: sizes.collect(),
+            evidence: serde_json::to_string(&summary.evidence).unwrap_or_default(),
             model_version: summary.model_version,
             motion: summary.motion.map(Into::into),
             intervals: summary.intervals.into_iter().map(Into::into).collect(),

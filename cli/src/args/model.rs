@@ -31,10 +31,10 @@ impl ModelArgs {
 #[command(next_help_heading = "Model")]
 pub struct EngineArgs {
     /// What runs the model [default: onnxruntime, or builtin where that cannot be had]
-    #[arg(long, value_parser = choice::<Engine>(Engine::NAMES))]
+    #[arg(long, value_parser = choice(Engine::ALL, Engine::name))]
     engine: Option<Engine>,
     /// Where the model runs; one that is absent falls back to the CPU with a warning
-    #[arg(long, default_value = "cpu", value_parser = choice::<Accelerator>(Accelerator::NAMES))]
+    #[arg(long, default_value = "cpu", value_parser = choice(Accelerator::ALL, Accelerator::name))]
     accelerator: Accelerator,
     /// Threads for one inference
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=64))]
@@ -73,13 +73,13 @@ pub struct SettingsArgs {
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     input_size: Option<(u32, u32)>,
     /// The order of the input's axes, if its shape leaves that open
-    #[arg(long, value_parser = choice::<Layout>(Layout::NAMES))]
+    #[arg(long, value_parser = choice(Layout::ALL, Layout::name))]
     layout: Option<Layout>,
     /// The channels that the model takes [default: rgb, or gray for one channel]
-    #[arg(long, value_parser = choice::<Channels>(Channels::NAMES))]
+    #[arg(long, value_parser = choice(Channels::ALL, Channels::name))]
     channels: Option<Channels>,
     /// How a frame of another shape is made to fit [default: stretch]
-    #[arg(long, value_parser = choice::<Fit>(Fit::NAMES))]
+    #[arg(long, value_parser = choice(Fit::ALL, Fit::name))]
     fit: Option<Fit>,
     /// With --fit crop, the share kept: 0.875 for Resize(256) and CenterCrop(224) [default: 1]
     #[arg(long, value_name = "SHARE", value_parser = values::number)]
@@ -88,13 +88,13 @@ pub struct SettingsArgs {
     #[arg(long, value_name = "LEVEL")]
     pad: Option<u8>,
     /// The filter: antialias is Pillow's bilinear, bicubic is Pillow's, bilinear is OpenCV's [default: antialias]
-    #[arg(long, value_parser = choice::<Resize>(Resize::NAMES))]
+    #[arg(long, value_parser = choice(Resize::ALL, Resize::name))]
     resize: Option<Resize>,
     /// The output to read, if there are several
     #[arg(long, value_name = "NAME")]
     output: Option<String>,
     /// What is done to the output [default: none]
-    #[arg(long, value_parser = choice::<Post>(Post::NAMES))]
+    #[arg(long, value_parser = choice(Post::ALL, Post::name))]
     post: Option<Post>,
     /// The output axis that holds the classes [default: 1, or the last for NHWC]
     #[arg(long, value_name = "N")]

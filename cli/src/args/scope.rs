@@ -7,7 +7,7 @@ use super::{ModelArgs, values};
 use crate::input::Reading;
 use crate::outcome::WrongCall;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Frames")]
 pub struct ViewArgs {
     /// Judge the picture as it looks when fitted to this many pixels [default: its own size, or 1080p if it is far
@@ -26,7 +26,7 @@ impl ViewArgs {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Frames")]
 pub struct ScopeArgs {
     #[command(flatten)]
@@ -34,12 +34,15 @@ pub struct ScopeArgs {
     /// Score only this many frames a second of a video; motion, sizes and black, blank and still
     /// stretches still come from every frame
     #[arg(long, value_name = "N", value_parser = values::rate)]
-    score_fps: Option<f64>,
+    pub score_fps: Option<f64>,
 }
 
 impl ScopeArgs {
     pub fn apply(&self, reading: Reading, options: Options) -> (Reading, Options) {
-        (Reading { score_fps: self.score_fps, ..reading }, self.view.apply(options))
+        (
+            Reading { score_fps: self.score_fps, ..reading },
+            self.view.apply(self.score_fps.into_iter().fold(options, Options::max_fps)),
+        )
     }
 
     /// For commands that tell neither motion nor intervals, which is all that `--ignore` does for an own model.

@@ -13,11 +13,11 @@ fn list<T: FromStr>(text: &str, separators: &[char]) -> Option<Vec<T>> {
 }
 
 /// One of a library setting's names, listed in the help and the completions.
-pub fn choice<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+pub fn choice<T>(all: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> + use<T>
 where
-    T: FromStr<Err = framescore::Error> + Clone + Send + Sync + 'static,
+    T: FromStr<Err = framescore::Error> + Copy + Send + Sync + 'static,
 {
-    PossibleValuesParser::new(names).try_map(|name| name.parse())
+    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|name| name.parse())
 }
 
 pub fn size(text: &str) -> Parsed<(u32, u32)> {

@@ -9,9 +9,10 @@ use serde::Serialize;
 
 use crate::args::{EngineArgs, RawFormat, SettingsArgs, values};
 use crate::input::Layout;
+use crate::outcome::with_flags;
 use crate::output::{Format, csv_path, mebibytes, print_csv, print_json};
 use crate::synthetic::Synthetic;
-use crate::{console, flags, process, stop};
+use crate::{console, process, stop};
 
 /// Three times the last-level cache of a large desktop processor.
 const POOL_BYTES: usize = 96 << 20;
@@ -109,7 +110,7 @@ fn open(args: &Args, engine: Engine, model: Option<&Path>) -> Result<Scorer> {
         }
         opened => opened,
     };
-    opened.map_err(|cause| anyhow!(flags::named(cause)))
+    opened.map_err(|cause| anyhow!(with_flags(&cause)))
 }
 
 fn time(

@@ -8,10 +8,10 @@ use framescore::Scorer;
 
 use crate::args::{InputArgs, ModelArgs, ScopeArgs, values};
 use crate::console;
+use crate::frame_store::FrameStore;
 use crate::input::{Feed, files_of};
 use crate::output::{Files, Format, Row, Rows, Series};
 use crate::scoring::{open_scorer, require_quality, score_input};
-use crate::shelf::Shelf;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -69,28 +69,29 @@ struct Saver {
 }
 
 impl Saver {
-    fn save(&mut self, shelf: &Shelf, sequence: u64) -> Result<()> {
-        let kept = shelf.get(sequence)?;
-        let Some(path) = shelf.save(kept, &mut self.series)? else { return Ok(()) };
+    fn save(&mut self, store: &FrameStore, sequence: u64) -> Result<()> {
+        let kept = store.get(sequence)?;
+        let Some(path) = store.save(kept, &mut self.series)? else { return Ok(()) };
         self.rows.print(&Row { place: &kept.place, score: &kept.score, file: Some(&path) })
     }
+}
 
-    fn save_picks(&mut self, shelf: &Shelf, scorer: &mut Scorer) -> Result<()> {
-        std::iter::from_fn(|| scorer.next_pick()).try_for_each(|pick| self.save(shelf, pick.sequence))
-    }
+fn picks(scorer: &mut Scorer) -> Vec<u64> {
+    std::iter::from_fn(|| scorer.next_pick()).map(|pick| pick.sequence).collect()
 }
 
 /// Each frame is saved as its stretch ends, so neither memory nor scratch space grows with the input.
 fn of_each_stretch(mut feed: Feed, mut scorer: Scorer, mut saver: Saver) -> Result<()> {
     while let Some(source) = feed.next_input() {
         scorer.restart();
-        let (mut shelf, mut timed) = (Shelf::new()?, false);
+        let (mut store, mut timed) = (FrameStore::new()?, false);
         score_input(&mut feed, &source, &mut scorer, |scorer, step| {
             timed |= step.place.time.is_some();
-            saver.save_picks(&shelf, scorer)?;
-            shelf.offer(scorer.contenders(), step)
+            let picks = picks(scorer);
+            store.offer(scorer.contenders().chain(picks.iter().copied()), step)?;
+            picks.into_iter().try_for_each(|pick| saver.save(&store, pick))
         })?;
-        saver.save_picks(&shelf, &mut scorer)?;
+        picks(&mut scorer).into_iter().try_for_each(|pick| saver.save(&store, pick))?;
         if !timed {
             console::error(format_args!(
                 "{}: a still has no stretches; give --every a video",
@@ -105,13 +106,13 @@ fn of_each_stretch(mut feed: Feed, mut scorer: Scorer, mut saver: Saver) -> Resu
 }
 
 fn of_all(mut feed: Feed, mut scorer: Scorer, mut saver: Saver, count: usize) -> Result<()> {
-    let mut shelf = Shelf::new()?;
+    let mut store = FrameStore::new()?;
     while let Some(source) = feed.next_input() {
-        score_input(&mut feed, &source, &mut scorer, |scorer, step| shelf.offer(scorer.contenders(), step))?;
+        score_input(&mut feed, &source, &mut scorer, |scorer, step| store.offer(scorer.contenders(), step))?;
     }
     console::end_progress();
     let summary = scorer.summary();
-    summary.best.iter().try_for_each(|best| saver.save(&shelf, best.sequence))?;
+    summary.best.iter().try_for_each(|best| saver.save(&store, best.sequence))?;
     if summary.best.len() < count && summary.frames > 0 {
         console::warn(format_args!(
             "saved {} of {count} frames: the rest are blank, bare, broken, poor, in transition or alike",

@@ -9,10 +9,10 @@ use framescore::{Region, Scorer, Shutter};
 
 use crate::args::{InputArgs, ModelArgs, ScopeArgs, values};
 use crate::console;
+use crate::frame_store::FrameStore;
 use crate::input::{Feed, files_of};
 use crate::output::{Files, Format, Row, Rows, Series};
-use crate::scoring::{Fate, Step, open_scorer, score_input};
-use crate::shelf::Shelf;
+use crate::scoring::{Step, open_scorer, score_input};
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 enum Preset {
@@ -120,7 +120,7 @@ pub fn run(args: &Args) -> Result<()> {
     let inputs = files_of(std::slice::from_ref(&args.input), &reading);
     let files = Files::new(inputs.iter().chain(&args.model.model), args.force);
     let open =
-        |out: &PathBuf| anyhow::Ok((Series::open(out, "capture", 3, files, args.force)?, Shelf::new()?));
+        |out: &PathBuf| anyhow::Ok((Series::open(out, "capture", 3, files, args.force)?, FrameStore::new()?));
     let mut album = args.out.as_ref().map(open).transpose()?;
     let (mut feed, mut rows) = (Feed::start(&inputs, reading), Rows::new(args.format, scorer.info()));
     if album.is_some() {
@@ -130,16 +130,16 @@ pub fn run(args: &Args) -> Result<()> {
     while let Some(source) = feed.next_input() {
         scorer.restart();
         score_input(&mut feed, &source, &mut scorer, |scorer: &mut Scorer, step: Step| {
-            let Fate::Scored(score) = &step.fate else { return Ok(()) };
+            let Some(score) = &step.score else { return Ok(()) };
             let (place, score, mut saved) = (step.place.clone(), score.clone(), None);
             let fired = score.guidance.is_some_and(|guidance| guidance.fired);
             taken += u32::from(fired);
-            if let Some((series, shelf)) = &mut album {
+            if let Some((series, store)) = &mut album {
                 // A model that gives no quality has no best frame, which leaves the one that it fired on.
                 let best = fired.then(|| scorer.captured().map_or(score.sequence, |frame| frame.sequence));
-                shelf.offer(scorer.contenders().chain(best), step)?;
+                store.offer(scorer.contenders().chain(best), step)?;
                 if let Some(best) = best {
-                    saved = shelf.save(shelf.get(best)?, series)?;
+                    saved = store.save(store.get(best)?, series)?;
                 }
             }
             if fired && shutter.preset.is_some() {

@@ -7,10 +7,11 @@ use framescore::{Description, Engine, Error, Memory, ModelInfo, Provider, Settin
 use serde_json::{Value, json};
 
 use crate::args::{EngineArgs, InputArgs, SettingsArgs, ViewArgs};
+use crate::console;
+use crate::outcome::with_flags;
 use crate::output::file::{self, VIEW};
 use crate::output::{Files, mebibytes, print_json, shape};
 use crate::scoring::{open_scorer, opening};
-use crate::{console, flags};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -64,9 +65,9 @@ pub fn run(args: &Args) -> Result<()> {
             memory: stream.memory(),
             provider: stream.provider(),
         }),
-        Err(Error::Settings(missing)) => Ok(Findings::Unsettled {
-            model: framescore::describe(&options)?.into(),
-            missing: flags::named(missing),
+        Err(missing @ Error::Settings(_)) => Ok(Findings::Unsettled {
+            model: framescore::internal::describe(&options)?.into(),
+            missing: with_flags(&missing),
         }),
         Err(other) => Err(other),
     })?;
@@ -74,7 +75,7 @@ pub fn run(args: &Args) -> Result<()> {
     if let Findings::Unsettled { model, missing } = findings
         && (model.packed.is_some() || args.settings.settings() != Settings::default())
     {
-        return Err(Error::Settings(missing).into());
+        return Err(anyhow::anyhow!(missing));
     }
     if let Some((image, save)) = args.image.as_ref().zip(args.save.as_ref()) {
         let view = open_scorer(&options)?.preview(&reading.first(image)?.frame()?)?;

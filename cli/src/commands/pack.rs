@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use framescore::{Model, Options, Reference, Scorer};
+use framescore::internal::Reference;
+use framescore::{Model, Options, Scorer};
 
 use crate::args::{SettingsArgs, values};
 use crate::input::Reading;
@@ -47,7 +48,7 @@ pub fn run(args: &Args) -> Result<()> {
     let frame = picture.as_ref().map(|picture| picture.frame()).transpose()?;
     let reference = frame.map(|frame| Reference { frame, expected: args.expect.as_deref() });
     runtime::ensure()?;
-    let (packed, info) = opening(|| framescore::pack(&options, reference))?;
+    let (packed, info) = opening(|| framescore::internal::pack(&options, reference))?;
     let had_reference = || {
         Scorer::open(&Options::default().model(Model::from_path(&args.model)))
             .is_ok_and(|it| it.info().reference_checked)

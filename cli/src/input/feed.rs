@@ -1,5 +1,6 @@
 //! Reads the inputs on a thread of their own, so that decoding overlaps scoring.
 
+use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,9 +12,6 @@ use crossbeam_channel::{Receiver, Sender};
 use super::picture::Picture;
 use super::reading::Reading;
 use crate::{console, stop};
-
-/// One being read and one being scored. They go round, so memory does not grow with the input.
-const PICTURES: usize = 2;
 
 enum Message {
     /// Sent only once the input has given a picture.
@@ -34,7 +32,9 @@ pub struct Feed {
     files: Arc<[PathBuf]>,
     messages: Receiver<Message>,
     free: Sender<Picture>,
-    lent: Option<Picture>,
+    /// Newest first. One more is being read, and they go round, so memory does not grow with the input.
+    lent: VecDeque<Picture>,
+    most_lent: usize,
     file: usize,
     expected: Option<Duration>,
     end: Option<Duration>,
@@ -44,16 +44,28 @@ pub struct Feed {
 impl Feed {
     pub fn start(files: &[PathBuf], reading: Reading) -> Self {
         let files: Arc<[PathBuf]> = files.into();
+        // Under a rate, a frame's score may come only with the next frame.
+        let most_lent = 1 + usize::from(reading.score_fps.is_some());
         let ((sender, messages), (free, empties)) =
-            (crossbeam_channel::bounded(PICTURES), crossbeam_channel::bounded(PICTURES));
-        (0..PICTURES).for_each(|_| _ = free.send(Picture::default()));
+            (crossbeam_channel::bounded(most_lent + 1), crossbeam_channel::bounded(most_lent + 1));
+        (0..=most_lent).for_each(|_| _ = free.send(Picture::default()));
         let mut reader = Reader { reading, messages: sender, empties, spare: None };
         let all = files.clone();
         // Never joined: it may be blocked on a pipe that has nothing more to say.
         std::thread::spawn(move || {
             all.iter().enumerate().try_for_each(|(file, path)| reader.read(file, path))
         });
-        Self { files, messages, free, lent: None, file: 0, expected: None, end: None, whole: false }
+        Self {
+            files,
+            messages,
+            free,
+            lent: VecDeque::new(),
+            most_lent,
+            file: 0,
+            expected: None,
+            end: None,
+            whole: false,
+        }
     }
 
     /// Moves on to the next input that has a picture.
@@ -72,16 +84,24 @@ impl Feed {
     }
 
     pub fn next_picture(&mut self) -> Option<&Picture> {
-        self.lent.take().into_iter().for_each(|picture| _ = self.free.send(picture));
+        self.lent
+            .drain(self.lent.len().min(self.most_lent - 1)..)
+            .for_each(|picture| _ = self.free.send(picture));
         match stop::receive(&self.messages)? {
             Message::Picture(picture) => {
                 self.show_progress(&picture);
-                return Some(self.lent.insert(picture));
+                self.lent.push_front(picture);
+                return self.lent.front();
             }
             Message::End { time, whole } => (self.end, self.whole) = (time, whole),
             Message::Begin { .. } | Message::Fault(_) => unreachable!("an input ends before anything else"),
         }
         None
+    }
+
+    /// The picture that came this many before the newest, if it is still here.
+    pub fn lent(&self, back: u64) -> Option<&Picture> {
+        self.lent.get(back as usize)
     }
 
     /// When the input that has just run out ends. `None` for a still, or if it was interrupted.

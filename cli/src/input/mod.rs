@@ -9,7 +9,6 @@ mod picture;
 mod raw;
 mod reading;
 mod source;
-mod thinned;
 mod video;
 
 pub use feed::Feed;

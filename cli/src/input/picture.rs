@@ -60,8 +60,6 @@ pub struct Picture {
     pub index: u64,
     /// From its input's first frame; `None` for a still.
     pub time: Option<Duration>,
-    /// It is to be seen, but the model is not run on it.
-    pub unscored: bool,
 }
 
 impl Picture {

@@ -13,7 +13,6 @@ use super::kind::{self, Kind};
 use super::picture::{Geometry, Picture};
 use super::raw::{Raw, RawFrames};
 use super::source::Source;
-use super::thinned::Thinned;
 use super::video::{Track, Video};
 use crate::console::{self, STDIN};
 
@@ -46,7 +45,7 @@ impl Reading {
             (Box::new(file), metadata.is_file().then_some(metadata.len()))
         };
         if let Some(raw) = self.raw {
-            return Ok(self.thinned(Raw::new(raw, bytes, len)?));
+            return Ok(Box::new(Raw::new(raw, bytes, len)?));
         }
         let head = kind::head(&mut bytes).context("cannot read it")?;
         ensure!(!head.is_empty(), "it is empty (0 bytes); save or copy it again");
@@ -60,11 +59,11 @@ impl Reading {
                     && sequence::begins(&mut bytes, format, &mut file).context("cannot read it")?
                 {
                     let bytes = Box::new(Cursor::new(file).chain(bytes));
-                    return Ok(self.thinned(Video::from_pipe(bytes, head, Track::First)?));
+                    return Ok(Box::new(Video::from_pipe(bytes, head, Track::First)?));
                 }
                 bytes.read_to_end(&mut file).context("cannot read it")?;
                 match Animation::open(&file, format)? {
-                    Some(animation) => Ok(self.thinned(animation)),
+                    Some(animation) => Ok(Box::new(animation)),
                     None => Ok(Box::new(Still::new(file, format, self.stored_colors))),
                 }
             }
@@ -72,10 +71,8 @@ impl Reading {
                 bytes.read_to_end(&mut file).context("cannot read it")?;
                 Ok(Box::new(Still::from_heif(file, self.stored_colors)))
             }
-            Some(Kind::Video(track)) if len.is_some() => {
-                Ok(self.thinned(Video::from_file(path, head, track)?))
-            }
-            Some(Kind::Video(track)) => Ok(self.thinned(Video::from_pipe(bytes, head, track)?)),
+            Some(Kind::Video(track)) if len.is_some() => Ok(Box::new(Video::from_file(path, head, track)?)),
+            Some(Kind::Video(track)) => Ok(Box::new(Video::from_pipe(bytes, head, track)?)),
             Some(Kind::OtherImage(name)) => bail!("{name} images are not read; convert it to PNG or JPEG"),
             None => bail!(
                 "it is not an image (PNG, JPEG, WebP, BMP, TIFF, GIF, HEIC, AVIF) or a video; \
@@ -84,16 +81,7 @@ impl Reading {
         }
     }
 
-    fn thinned(&self, source: impl Source + 'static) -> Box<dyn Source> {
-        match self.score_fps {
-            Some(rate) => Box::new(Thinned::new(Box::new(source), rate)),
-            None => Box::new(source),
-        }
-    }
-
     pub(super) fn read(&self, source: &mut dyn Source, picture: &mut Picture) -> Result<bool> {
-        // Pictures go round from one input to the next.
-        picture.unscored = false;
         if !source.read(picture)? {
             return Ok(false);
         }

@@ -9,7 +9,6 @@ use framescore_output::{Error, Kind, Outputs};
 use png::{BitDepth, ColorType};
 
 use crate::console::{self, STDIN};
-use crate::flags;
 use crate::outcome::WrongCall;
 
 /// What a report's title ends with.
@@ -33,7 +32,8 @@ pub const PACKED_MODEL: Kind = Kind {
     name: "a packed model",
     describes: |mut file| {
         let mut model = Vec::new();
-        file.read_to_end(&mut model).is_ok() && matches!(framescore::packed_settings(&model), Ok(Some(_)))
+        file.read_to_end(&mut model).is_ok()
+            && matches!(framescore::internal::packed_settings(&model), Ok(Some(_)))
     },
 };
 /// A PNG of one of these kinds says so in its description.
@@ -105,7 +105,8 @@ pub fn cannot_write(path: &Path, cause: Error) -> anyhow::Error {
     let cannot = format!("cannot write {}", console::name(path));
     match cause {
         Error::Io(cause) => anyhow::Error::new(cause).context(cannot),
-        refusal => WrongCall(format!("{cannot}: {}", flags::named(refusal))).into(),
+        Error::Foreign(_) => WrongCall(format!("{cannot}: {cause} (--force)")).into(),
+        refusal => WrongCall(format!("{cannot}: {refusal}")).into(),
     }
 }
 

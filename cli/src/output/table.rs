@@ -3,16 +3,12 @@
 use framescore::{Areas, Guidance, Score, Tiles};
 
 use super::row::Row;
-use super::units::{clock, shape};
+use super::{clock, shape};
 use crate::console;
 
 const METER: usize = 10;
 /// Longer outputs are summed up rather than listed.
 const LISTED: usize = 4;
-/// The least share at which each area is worth naming. Many good pictures have a soft part, and a little glare
-/// already hides words.
-const NAMED_FROM: [(&str, f32); 3] = [("broken", 0.1), ("glare", 0.03), ("soft", 0.4)];
-
 fn columns(quality: &str, finding: &str, frame: &str, time: &str, source: &str) -> String {
     format!("{quality:<15}  {finding:<20}  {frame:>6}  {time:>9}  {source}\n")
 }
@@ -73,21 +69,14 @@ fn grids(tiles: &Tiles) -> String {
     std::iter::once(line(&|name| name.into())).chain((0..tiles.rows()).map(row)).collect()
 }
 
-/// What is most worth saying about a frame: its main defect, a faulty area, or an own model's values.
+/// What is most worth saying about a frame: its main defect, or an own model's values.
 pub fn finding(score: &Score) -> Option<String> {
     let values = &score.values;
     if score.flags.blank {
         return Some("blank".into());
     }
-    if let Some(defects) = score.defects {
-        let main = defects.iter().find(|(defect, _)| Some(*defect) == score.main_defect());
-        let [broken, glare, soft] = NAMED_FROM.map(|(name, least)| {
-            score.areas?.get(name).filter(|&share| share >= least).map(|share| (name, share))
-        });
-        // What a decoder made up can look like any defect.
-        let (name, level) =
-            broken.or(main.map(|(defect, level)| (defect.name(), level))).or(glare).or(soft)?;
-        return Some(format!("{name} {level:.2}"));
+    if let Some(defect) = score.main_defect() {
+        return Some(format!("{defect} {:.2}", score.level(defect)?));
     }
     let (top, highest) = values.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1))?;
     Some(if values.len() <= LISTED {

@@ -76,7 +76,7 @@ fn memory_follows_the_largest_of_1600_models() {
 
 #[test]
 fn a_short_soak_passes_on_each_engine_with_counts_that_add_up() {
-    for &engine in framescore::Engine::NAMES {
+    for engine in framescore::Engine::ALL {
         let seen =
             &Desk::new().run(&format!("soak --frames 4000 --json --engine {engine}")).exits(0).rows()[0];
         let count = |name: &str| number(&seen[name]);
@@ -84,7 +84,7 @@ fn a_short_soak_passes_on_each_engine_with_counts_that_add_up() {
         assert_eq!(count("submitted"), count("scored") + count("dropped"));
         assert!(count("inferences") > count("warm_up_inferences"));
         assert!(count("resident_highest_bytes") > count("stream_bytes"));
-        assert_eq!(seen["engine"], engine);
+        assert_eq!(seen["engine"], engine.name());
     }
 }
 

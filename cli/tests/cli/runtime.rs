@@ -28,7 +28,7 @@ fn a_runtime_that_is_there_is_not_fetched_again() {
     let desk = Desk::new();
     desk.run("runtime").exits(0);
     let run = Run::of(desk.command("runtime").env("PATH", "")).exits(0);
-    assert_eq!((run.out.trim(), run.err.as_str()), (framescore::RUNTIME_VERSION, ""));
+    assert_eq!((run.out.trim(), run.err.as_str()), (framescore::internal::RUNTIME_VERSION, ""));
 }
 
 #[test]

@@ -43,8 +43,9 @@ impl EngineOptions {
 
     fn builtin(&self, model: &Model) -> Result<Arc<dyn Backend>> {
         if !model.is_embedded() {
-            return Err(Error::InvalidArgument(
-                "the built-in engine runs only the default model; leave `engine` out for an own one".into(),
+            return Err(Error::argument(
+                &["engine"],
+                "the built-in engine runs only the default model; leave `engine` out for an own one",
             ));
         }
         #[cfg(feature = "builtin")]

@@ -1,6 +1,6 @@
 //! The engines by name.
 
-use crate::choices::choices;
+use crate::system::choices;
 
 choices! {
     /// What runs a model. The two give the default model's scores within 0.001 of each other.

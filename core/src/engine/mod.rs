@@ -7,6 +7,7 @@ mod choose;
 mod fallback;
 mod kind;
 mod onnxruntime;
+pub(crate) mod protobuf;
 mod provider;
 mod source;
 mod tensor;

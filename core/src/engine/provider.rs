@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::Error;
-use crate::choices::choices;
+use crate::system::choices;
 
 choices! {
     /// Where ONNX Runtime runs a model.

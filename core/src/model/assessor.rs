@@ -2,19 +2,14 @@
 
 use super::info::ModelInfo;
 use crate::engine::Session;
-use crate::memory::Ledger;
-use crate::preprocess::{Pixels, Sampling};
+use crate::sample::{Pixels, Sampling};
+use crate::system::memory::Ledger;
 use crate::{Error, Model, Result, Score};
 
 /// A model and its meaning.
 pub(crate) trait Assessor: Send {
     /// The model's share of a score. It also fills `values`, which has [`ModelInfo::values_len`] places.
     fn assess(&mut self, pixels: &Pixels, values: &mut [f32]) -> Result<Score>;
-
-    /// Whether the picture is one flat colour. An own model's may be too small, padded or cropped to tell.
-    fn is_blank(&self, _: &Pixels) -> bool {
-        false
-    }
 }
 
 /// A model that has run once.

@@ -1,6 +1,6 @@
 //! Whether the default model's thumbnail shows nothing but one colour.
 
-use crate::preprocess::Pixels;
+use crate::sample::{Pixels, QUALITY_INPUTS};
 
 /// A blank frame strays no further than this from its mean colour: room for noise, but not for pale text.
 const LEVELS: u8 = 10;
@@ -9,8 +9,17 @@ const STRAYS: usize = 6;
 /// Every this many samples go into the mean.
 const MEAN_STEP: usize = 97;
 
-/// Ignored parts have no say.
-pub(super) fn is_blank(pixels: &Pixels) -> bool {
+/// Ignored parts have no say. An own model's view cannot tell.
+pub(crate) fn is_blank(pixels: &Pixels) -> bool {
+    pixels.placement.is_some() && (!is_covered(pixels) || is_flat(pixels))
+}
+
+/// Whether any tile is not wholly ignored.
+pub(super) fn is_covered(pixels: &Pixels) -> bool {
+    pixels.bytes()[QUALITY_INPUTS[0] + QUALITY_INPUTS[1]..].iter().any(|&cells| cells > 0)
+}
+
+fn is_flat(pixels: &Pixels) -> bool {
     let hidden = pixels.placement.as_ref().map(|placement| &placement.hidden);
     let shows = |index: usize| {
         !hidden.is_some_and(|parts| parts.contains(index % pixels.width, index / pixels.width))

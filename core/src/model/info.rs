@@ -67,9 +67,10 @@ impl ModelInfo {
     pub(crate) fn room_in<'a>(&self, buffer: &'a mut [f32]) -> Result<&'a mut [f32]> {
         let (given, needed) = (buffer.len(), self.values_len());
         buffer.get_mut(..needed).ok_or_else(|| {
-            Error::InvalidArgument(format!(
-                "the buffer holds {given} values but the model gives {needed}; enlarge it"
-            ))
+            Error::argument(
+                &[],
+                format!("the buffer holds {given} values but the model gives {needed}; enlarge it"),
+            )
         })
     }
 }

@@ -3,25 +3,22 @@
 mod assessor;
 mod blank;
 mod info;
-mod judge;
 pub(crate) mod own;
 mod quality;
 mod settings;
 
 use std::sync::{Arc, Mutex};
 
-#[cfg(any(test, fuzzing))]
-pub(crate) use assessor::Assessor;
-pub(crate) use assessor::Ready;
+pub(crate) use assessor::{Assessor, Ready};
+pub(crate) use blank::is_blank;
 pub use info::{Description, ModelInfo};
-pub(crate) use judge::Judge;
 pub use own::packed_settings;
 pub use settings::{Channels, Layout, Post, Settings};
 
 use crate::engine::{Accelerator, Backend, EngineOptions, Loaded, Model, Provider};
 use crate::error::lock;
-use crate::memory::Ledger;
-use crate::preprocess::QualitySampling;
+use crate::sample::QualitySampling;
+use crate::system::memory::Ledger;
 use crate::{Error, Region, Result};
 
 #[derive(Clone, Debug, Default)]
@@ -59,14 +56,13 @@ impl ModelOptions {
     /// Each kind of model refuses the other's options.
     fn check(&self) -> Result<()> {
         if self.model.is_embedded() && self.settings != Settings::default() {
-            return Err(Error::Settings(
-                "settings belong to an own model; give one, or leave them out".into(),
-            ));
+            return Err(Error::settings(&[], "settings belong to an own model; give one, or leave them out"));
         }
         match self.display.map(|_| "display").or(self.tiles.then_some("tiles")) {
-            Some(option) if !self.model.is_embedded() => Err(Error::InvalidArgument(format!(
-                "`{option}` belongs to the default model; leave it out, or use that model"
-            ))),
+            Some(option) if !self.model.is_embedded() => Err(Error::argument(
+                &[option],
+                format!("`{option}` belongs to the default model; leave it out, or use that model"),
+            )),
             _ => Ok(()),
         }
     }

@@ -1,12 +1,12 @@
 //! The embedded quality model: what it is fed, and what its numbers mean.
 
 use super::assessor::{Assessor, Ready, warm_up};
-use super::blank::is_blank;
+use super::blank::{is_blank, is_covered};
 use super::info::{Description, ModelInfo};
 use crate::engine::{Loaded, Session, TensorInfo};
-use crate::memory::Ledger;
-use crate::preprocess::{GRID, Pixels, QUALITY_INPUTS, QualitySampling};
-use crate::{Areas, Defects, Error, Flags, Model, Region, Result, Score, Tiles};
+use crate::sample::{GRID, Pixels, QUALITY_INPUTS, QualitySampling};
+use crate::system::memory::Ledger;
+use crate::{Areas, Defects, Error, Flags, Model, Result, Score, Tiles};
 
 const INPUTS: [&str; 3] = ["thumbnail", "patches", "coverage"];
 const OUTPUTS: [&str; 3] = ["scores", "areas", "tiles"];
@@ -42,26 +42,17 @@ impl Assessor for Quality {
             let outputs = [&mut scores[..], &mut areas, tiles.as_flattened_mut().as_flattened_mut()];
             self.run([thumbnail, patches, coverage], outputs)?;
         }
-        let [quality, blur, noise, compression, underexposure, overexposure, _screen] = scores;
-        let blank = self.is_blank(pixels);
-        let scored = pixels.placement.as_ref().map_or(Region::WHOLE, |placement| placement.region);
+        let [quality, defects @ .., _screen] = scores;
+        let blank = is_blank(pixels);
         Ok(Score {
             quality: Some(if blank { 0.0 } else { quality }),
-            defects: Some(Defects { blur, noise, compression, underexposure, overexposure }),
+            defects: Some(Defects::new(defects)),
             areas: Some(Areas::new(areas)),
-            tiles: Some(Tiles::placed(&tiles, scored)),
+            tiles: Some(Tiles::placed(&tiles, pixels.region())),
             flags: Flags { blank, unchanged: false },
             ..Score::default()
         })
     }
-
-    fn is_blank(&self, pixels: &Pixels) -> bool {
-        !is_covered(pixels) || is_blank(pixels)
-    }
-}
-
-fn is_covered(pixels: &Pixels) -> bool {
-    pixels.bytes()[QUALITY_INPUTS[0] + QUALITY_INPUTS[1]..].iter().any(|&cells| cells > 0)
 }
 
 impl Quality {

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::choices::choices;
-use crate::preprocess::{Fit, Resize};
+use crate::sample::{Fit, Resize};
+use crate::system::choices;
 
 choices! {
     /// The order of an input tensor's axes.

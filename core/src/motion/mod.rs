@@ -1,19 +1,27 @@
-//! Whether a recording is smooth, where it froze and where nothing happened.
+//! How much the picture changed, and what that means. Nothing else compares one frame with another over time.
 //!
-//! `glance/` runs on the capture thread and boils each frame down to how it differs from the one before.
-//! `track/` runs beside the timeline and turns those glances into events and a summary.
+//! `diff/` boils each frame down to how it differs from the one before. `stillness.rs` decides from that and from
+//! a `miniature.rs` whether the picture rests, and `track/` finds the picture rate, freezes, flashes and flicker.
+//! `travel/` follows a subject for the shutter.
 
-mod glance;
-mod report;
+mod activity;
+mod diff;
+mod event;
+mod miniature;
+mod stillness;
 mod track;
+pub(crate) mod travel;
 
 use std::time::Duration;
 
-pub(crate) use glance::{Glance, Glancer};
-pub use report::{Motion, MotionEvent, MotionKind, Stretch};
-pub(crate) use track::{Activity, Pulse, Tracker};
+pub(crate) use activity::Pulse;
+pub(crate) use diff::{Differ, FrameDiff, mean_difference};
+pub use event::{MotionEvent, MotionKind};
+pub(crate) use miniature::{Ignored, Miniature};
+pub(crate) use stillness::Stillness;
+pub(crate) use track::Tracker;
 
-/// The longest that a glance waits before the scoring thread is woken to hear of it.
+/// The longest that a frame waits before the scoring thread is woken to hear of it.
 pub(crate) const LATENCY: Duration = Duration::from_millis(200);
 
 /// How [`Options::motion`](crate::Options::motion) judges.

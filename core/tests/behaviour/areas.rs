@@ -132,10 +132,15 @@ fn what_cannot_apply_is_refused_with_its_name() {
     for (options, words) in [
         (own().display(1920, 1080), ["`display`", "default model"]),
         (own().tiles(true), ["`tiles`", "default model"]),
-        (Options::default().display(1920, 0), ["height of `display`", "16384"]),
+        (Options::default().display(1920, 0), ["`display` cannot be 1920x0", "16384"]),
         (halves.into_iter().fold(Options::default(), Options::ignore), ["`ignore`", "leave nothing"]),
     ] {
-        assert!(matches!(assert_refused(&options, &words), Error::InvalidArgument(_)));
+        let error = assert_refused(&options, &words);
+        assert!(matches!(error, Error::InvalidArgument(_)));
+        assert!(
+            matches!(error.options(), [option] if words[0].starts_with(&format!("`{option}`"))),
+            "{error:?}"
+        );
     }
     let mut scorer = Scorer::open(&own().ignore(LOWER_RIGHT)).unwrap();
     assert!(scorer.info().warnings.iter().any(|warning| warning.contains("`ignore`")));

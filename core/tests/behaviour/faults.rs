@@ -86,9 +86,10 @@ fn a_missing_or_contradictory_setting_is_named() {
         .node("Neg", &["mean"], "y", &[])
         .output("mean", Type::F32)
         .output("y", Type::F32);
-    refused(two.model(), |_| {}, &["set `output`", "`mean`", "`y`"]);
+    let unnamed = assert_refused(&models::options(two.model(), |_| {}), &["set `output`", "`mean`", "`y`"]);
+    assert_eq!(unnamed.options(), ["output"], "a tensor called `mean` is no option");
     assert_refused(&Options::default().settings(Settings::imagenet()), &["own model"]);
-    assert_refused(&Options::default().max_fps(0.0), &["rate cap"]);
+    assert_refused(&Options::default().max_fps(0.0), &["`max_fps`"]);
 }
 
 #[test]

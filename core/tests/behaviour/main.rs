@@ -3,16 +3,16 @@
 mod areas;
 mod default_model;
 mod faults;
+mod files;
 mod frames;
 mod inputs;
 mod life_cycle;
+mod limits;
 mod motion;
 mod outputs;
 mod packing;
 mod properties;
 mod recordings;
-#[path = "../../../compatibility/0.1.0/consumer.rs"]
-mod released;
 mod shutter;
 
 use framescore::{Error, Frame, Layout, Options, Scorer, Settings};

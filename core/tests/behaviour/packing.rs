@@ -1,6 +1,7 @@
 //! Settings and a reference that travel in the model's file.
 
-use framescore::{Fit, Model, Options, Post, Reference, Scorer, Settings, describe, pack, packed_settings};
+use framescore::internal::{Reference, describe, pack, packed_settings};
+use framescore::{Fit, Frame, Model, Options, PixelFormat, Post, Scorer, Settings, Stream};
 use framescore_testkit::onnx::Type;
 use framescore_testkit::{Picture, models};
 
@@ -114,4 +115,28 @@ fn external_weights_come_along_so_that_a_packed_model_loads_anywhere() {
     drop(folder);
     let white = Picture::flat(4, 4, [255; 3]);
     assert_eq!(Scorer::open(&of(&packed)).unwrap().score(&white.frame()).unwrap().values, [2.0, 3.0]);
+}
+
+/// The model gives the mean of each channel of an 8×4 input. It was packed with a reference picture and
+/// `--mean 0.1,0.2,0.3 --std 0.5,0.25,2 --channels bgr --fit letterbox --pad 51 --resize bilinear --post sigmoid
+/// --index 2`.
+#[test]
+fn a_model_packed_by_the_first_release_opens_whole() {
+    let options =
+        Options::default().model(Model::from_bytes(include_bytes!("../stored/packed-format-1.onnx")));
+    let stream = Stream::open(&options).unwrap();
+    assert!(stream.info().reference_checked && stream.info().model.version.as_deref() == Some("7"));
+
+    let white = [255; 3 * 4 * 4];
+    let frame = Frame::packed(PixelFormat::Rgb, 4, 4, &white).unwrap();
+    stream.submit(&frame).unwrap();
+    let score = stream.next().unwrap().unwrap();
+
+    // Half of the input is white and half is padding of 0.2.
+    let expected = [(0.3, 2.0), (0.2, 0.25), (0.1, 0.5)].map(|(mean, std): (f32, f32)| (0.6 - mean) / std);
+    for (found, logit) in score.values.iter().zip(expected) {
+        assert!((found - 1.0 / (1.0 + (-logit).exp())).abs() < 1e-5, "{:?}", score.values);
+    }
+    assert_eq!(score.quality, Some(score.values[2]));
+    assert!(pack(&options, Some(Reference { frame, expected: Some(&score.values) })).is_ok());
 }

@@ -1,9 +1,8 @@
 //! Seeded arbitrary frames and recordings. `fuzz/` does the same without end, under AddressSanitizer.
 
 use fastrand::Rng;
-use framescore::{
-    ColorSpace, Fit, MotionOptions, Options, PixelFormat, Rect, Resize, Rotation, Scorer, packed_settings,
-};
+use framescore::internal::packed_settings;
+use framescore::{ColorSpace, Fit, MotionOptions, Options, PixelFormat, Rect, Resize, Rotation, Scorer};
 use framescore_testkit::{Picture, RawFrame, arbitrary, models};
 
 use crate::{assert_close, levels, mirror_scorer};
@@ -127,7 +126,7 @@ fn bicubic_rings_at_an_edge_and_clips_at_black_and_white_in_every_format() {
 
 #[test]
 fn damaged_bytes_never_panic_the_metadata_reader() {
-    let packed = framescore::pack(&models::options(models::mean(4), |_| {}), None).unwrap().0;
+    let packed = framescore::internal::pack(&models::options(models::mean(4), |_| {}), None).unwrap().0;
     let mut rng = Rng::with_seed(2);
     let refused = (0..2000).filter(|_| {
         let mut damaged = packed[..rng.usize(packed.len() - 3..=packed.len())].to_vec();

@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use framescore::{IntervalKind, Moment, Options, PixelFormat, Rect, Rotation, Scorer, Summary};
+use framescore::{IntervalKind, Limits, Moment, Options, PixelFormat, Rect, Rotation, Scorer, Summary};
 use framescore_testkit::onnx::Type;
 use framescore_testkit::{Picture, RawFrame, models};
 
-fn ms(millis: u64) -> Duration {
+pub fn ms(millis: u64) -> Duration {
     Duration::from_millis(millis)
 }
 
 /// Shows each picture for its number of milliseconds.
-fn record<'a>(scorer: &mut Scorer, shots: impl IntoIterator<Item = (&'a Picture, u64)>) -> Summary {
+pub fn record<'a>(scorer: &mut Scorer, shots: impl IntoIterator<Item = (&'a Picture, u64)>) -> Summary {
     let mut now = Duration::ZERO;
     for (picture, millis) in shots {
         scorer.score(&picture.frame().with_timestamp(now)).unwrap();
@@ -30,11 +30,11 @@ fn stretches(summary: &Summary) -> Vec<(IntervalKind, u128, u128)> {
 }
 
 /// A scorer whose quality is the frame's brightness.
-fn brightness() -> Scorer {
+pub fn brightness() -> Scorer {
     Scorer::open(&models::options(models::mean(28), |_| {})).unwrap()
 }
 
-fn grey(level: u8) -> Picture {
+pub fn grey(level: u8) -> Picture {
     Picture::flat(28, 28, [level; 3])
 }
 
@@ -52,14 +52,14 @@ fn frames_that_are_only_seen_make_the_same_black_blank_and_still_stretches() {
                 let frame = pictures[shot].frame().with_timestamp(ms(100 * index as u64));
                 if index % every == 3 % every { scorer.score(&frame).map(drop) } else { scorer.see(&frame) }
                     .unwrap();
-                let kind = shot.checked_sub(3).map(|flat| [IntervalKind::Black, IntervalKind::Blank][flat]);
-                assert_eq!(scorer.empty_kind(), kind);
             }
             let summary = scorer.summary();
             assert_eq!(summary.frames as usize, (3 % every..shots.len()).step_by(every).len());
-            (summary.duration, stretches(&summary))
+            let mut limits = Limits::default();
+            limits.max_blank = Some(Duration::ZERO);
+            (summary.duration, stretches(&summary), summary.check(&limits))
         });
-        assert!(all.1.len() > 15, "{all:?}");
+        assert!(all.1.len() > 15 && all.2[0].intervals.len() > 9, "{all:?}");
         assert_eq!(few, all);
     }
 }

@@ -107,7 +107,7 @@ fn options_that_cannot_work_are_refused() {
         &models::options(models::mean(8), |_| {}).shutter(Shutter::face()),
         &["`preset`", "default model"],
     );
-    assert_refused(&Options::default().best_every(Duration::ZERO), &["stretch", "0.001"]);
+    assert_refused(&Options::default().best_every(Duration::ZERO), &["`best_every`", "0.001"]);
     let mut shutter = Shutter::page();
     shutter.max_glare = f32::NAN;
     assert_refused(&Options::default().shutter(shutter), &["`max_glare`"]);

@@ -10,6 +10,14 @@
 //! - options: `display`, null or `[width, height]`; `ignore`, a list like `region`; `tiles`
 //! - `expected`: the score, as the Rust core serialises it
 //!
+//! `recording.json` is one file, to be scored with motion at `max_fps`:
+//!
+//! - `file`, with its frames back to back in tight, limited-range BT.709 I420; `width`, `height`
+//! - `times_us`, one for each frame; `end_us`
+//! - `limits`: `max_blank_s`, `max_still_s` and `min_height`
+//! - expected: `scored`, each with `sequence` and `quality`; `summary`; `violations`, each with `limit`, `message` and
+//!   `intervals`
+//!
 //! The models in `main` are written too, for tests of their own. `core/tests` checks the core itself
 //! against independent formulas.
 
@@ -21,7 +29,7 @@ use framescore::{
     ColorSpace, Frame, Matrix, Model, Options, PixelFormat, Plane, Post, Range, Rect, Region, Rotation,
     Scorer, Settings, Transfer,
 };
-use framescore_testkit::{Picture, RawFrame, models};
+use framescore_testkit::{Picture, RawFrame, models, recording};
 use serde_json::{Value, json};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -41,7 +49,10 @@ fn main() -> Result<()> {
     let folder = PathBuf::from(std::env::args_os().nth(1).ok_or("give the folder to write to")?);
     fs::create_dir_all(&folder)?;
     let pack = |name: &str, model, adjust: &dyn Fn(&mut Settings)| -> Result<()> {
-        Ok(fs::write(folder.join(name), framescore::pack(&models::options(model, adjust), None)?.0)?)
+        Ok(fs::write(
+            folder.join(name),
+            framescore::internal::pack(&models::options(model, adjust), None)?.0,
+        )?)
     };
     pack("mean.onnx", models::mean(16), &|s| s.resize = Some(framescore::Resize::Bilinear))?;
     pack("bicubic.onnx", models::dense(32, [3, 4, 1]), &|s| s.resize = Some(framescore::Resize::Bicubic))?;
@@ -54,6 +65,8 @@ fn main() -> Result<()> {
         (s.post, s.index) = (Some(Post::Softmax), Some(1));
     })?;
     fs::write(folder.join("unpacked-channel-means.onnx"), models::channel_means(16))?;
+
+    write_recording(&folder)?;
 
     let (picture, plain) = (Picture::screen(486, 650, 1), Geometry::default());
     let mut cases = Vec::new();
@@ -107,6 +120,28 @@ fn main() -> Result<()> {
     add("bicubic", Some("bicubic.onnx"), &bgra, 0, plain)?;
     add("depth", Some("depth.onnx"), &bgra, 0, plain)?;
     Ok(fs::write(folder.join("vectors.json"), serde_json::to_string(&cases)?)?)
+}
+
+fn write_recording(folder: &Path) -> Result<()> {
+    let planes = recording::frames().flat_map(|raw| raw.planes);
+    fs::write(folder.join("recording.i420"), planes.flat_map(|(bytes, _)| bytes).collect::<Vec<_>>())?;
+    let ((scores, summary), limits) = (recording::scored()?, recording::limits());
+    let micros = |frame| recording::time(frame).as_micros() as u64;
+    let seconds = |limit: Option<std::time::Duration>| limit.map(|time| time.as_secs_f64());
+    let scored = scores.iter().map(|score| json!({ "sequence": score.sequence, "quality": score.quality }));
+    let violations = summary.check(&limits).into_iter();
+    let violations = violations
+        .map(|it| json!({ "limit": it.limit, "message": it.to_string(), "intervals": it.intervals }));
+    let vector = json!({
+        "file": "recording.i420", "width": recording::SIZE.0, "height": recording::SIZE.1, "max_fps": recording::FPS,
+        "times_us": (0..recording::FRAMES).map(micros).collect::<Vec<_>>(), "end_us": micros(recording::FRAMES),
+        "limits": {
+            "max_blank_s": seconds(limits.max_blank), "max_still_s": seconds(limits.max_still),
+            "min_height": limits.min_height,
+        },
+        "scored": scored.collect::<Vec<_>>(), "summary": summary, "violations": violations.collect::<Vec<_>>(),
+    });
+    Ok(fs::write(folder.join("recording.json"), vector.to_string())?)
 }
 
 fn case(

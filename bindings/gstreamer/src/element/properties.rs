@@ -184,7 +184,7 @@ impl Properties {
             .tiles(self.tiles)
             .admission(if self.drop_new { Admission::DropNew } else { Admission::KeepLatest });
         if let Some(engine) = &self.engine {
-            let unknown = |cause| Error::InvalidArgument(format!("in `engine`, {cause}"));
+            let unknown = |cause| Error::argument(&["engine"], format!("in `engine`, {cause}"));
             options = options.engine(engine.parse().map_err(unknown)?);
         }
         if let Some(fps) = self.cap() {
@@ -200,7 +200,7 @@ impl Properties {
         if let Some(name) = given(&self.shutter) {
             let preset = name
                 .parse::<Preset>()
-                .map_err(|cause| Error::InvalidArgument(format!("in `shutter`, {cause}")))?;
+                .map_err(|cause| Error::argument(&["shutter"], format!("in `shutter`, {cause}")))?;
             options = options.shutter(Shutter::from(preset));
         }
         if self.best_every > 0.0 {
@@ -219,15 +219,23 @@ fn given(text: &Option<String>) -> Option<&str> {
 fn size(text: &str) -> Result<(u32, u32)> {
     let sides = text.split_once(['x', 'X', '×']);
     sides.and_then(|(width, height)| width.trim().parse().ok().zip(height.trim().parse().ok())).ok_or_else(
-        || Error::InvalidArgument(format!("`display` is `{text}`; give WxH in pixels, such as 1920x1080")),
+        || {
+            Error::argument(
+                &["display"],
+                format!("`display` is `{text}`; give WxH in pixels, such as 1920x1080"),
+            )
+        },
     )
 }
 
 fn region(property: &str, text: &str) -> Result<Region> {
     match text.split(',').map(|number| number.trim().parse().ok()).collect::<Option<Vec<_>>>().as_deref() {
         Some(&[x, y, width, height]) => Ok(Region { x, y, width, height }),
-        _ => Err(Error::InvalidArgument(format!(
-            "`{property}` has `{text}`; give X,Y,W,H as fractions from 0 to 1, with ; between any rectangles"
-        ))),
+        _ => Err(Error::argument(
+            &[],
+            format!(
+                "`{property}` has `{text}`; give X,Y,W,H as fractions from 0 to 1, with ; between any rectangles"
+            ),
+        )),
     }
 }

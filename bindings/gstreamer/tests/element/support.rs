@@ -37,7 +37,7 @@ impl Scratch {
 
     /// Packs `model` to take pixels from 0 to 1, and returns its path.
     pub fn model(&self, model: Vec<u8>) -> String {
-        let (packed, _) = framescore::pack(&models::options(model, |_| {}), None).unwrap();
+        let (packed, _) = framescore::internal::pack(&models::options(model, |_| {}), None).unwrap();
         std::fs::write(self.path("model.onnx"), packed).unwrap();
         self.path("model.onnx")
     }

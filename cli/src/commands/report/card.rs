@@ -5,8 +5,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use image::codecs::jpeg::JpegEncoder;
 
+use crate::frame_store::Kept;
 use crate::input::Picture;
-use crate::shelf::Kept;
 
 const THUMBNAIL_SIDE: u32 = 480;
 

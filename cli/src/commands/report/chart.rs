@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use framescore::{Defect, Interval, IntervalKind, Stretch, Summary};
+use framescore::{Defect, Defects, Interval, IntervalKind, Summary};
 use maud::{Markup, html};
 
 use super::trace::{Column, Trace};
@@ -82,7 +82,8 @@ impl Chart<'_> {
         let size_lane = plots_bottom + 12.0;
         let first_lane = size_lane + if is_resized { LANE } else { 0.0 };
         let defects_top = first_lane + if self.trace.timed { LANE } else { 0.0 };
-        let defects = if self.has_defects { Defect::ALL } else { &[] };
+        let defects =
+            &Defect::ALL[..if self.has_defects { Defects::<f32>::default().iter().count() } else { 0 }];
         let bottom = defects_top + LANE * defects.len() as f64;
         let mut band = self.steps(|column| self.y(column.highest.into()));
         band.extend(self.steps(|column| self.y(column.lowest.into())).into_iter().rev());
@@ -201,7 +202,7 @@ impl Chart<'_> {
 }
 
 /// The freezes and the idle stretches, each with its name, which is also its class in the style sheet.
-pub fn stretches(summary: &Summary) -> impl Iterator<Item = (&'static str, &Stretch)> {
+pub fn stretches(summary: &Summary) -> impl Iterator<Item = (&'static str, &Interval)> {
     let lists =
         summary.motion.iter().flat_map(|motion| [("frozen", &motion.freezes), ("idle", &motion.idle)]);
     lists.flat_map(|(kind, list)| list.iter().map(move |stretch| (kind, stretch)))

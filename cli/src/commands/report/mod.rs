@@ -20,13 +20,13 @@ use worst::Worst;
 
 use crate::args::{InputArgs, ModelArgs, ScopeArgs, TimelineArgs};
 use crate::console;
-use crate::gate::{Evidence, Gate};
+use crate::frame_store::FrameStore;
+use crate::gate::Gate;
 use crate::input::{Feed, files_of};
 use crate::outcome::{Verdict, WrongCall};
 use crate::output::Files;
 use crate::output::file::REPORT;
-use crate::scoring::{Fate, motion_events, open_scorer, require_quality, score_input};
-use crate::shelf::Shelf;
+use crate::scoring::{open_scorer, require_quality, score_input};
 
 /// Best frames shown, and worst.
 const SHOWN: usize = 4;
@@ -57,7 +57,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let (reading, options) = args.scope.apply(args.frames.reading()?, args.model.options()?);
+    let (reading, options) =
+        args.gate.scope(&args.scope).apply(args.frames.reading()?, args.model.options()?);
     let (inputs, gate) = (files_of(std::slice::from_ref(&args.input), &reading), &args.gate);
     ensure!(
         !(gate.is_set() && args.input.is_dir()),
@@ -66,13 +67,12 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let files = Files::new(inputs.iter().chain(&args.model.model), args.force);
     files.check(&args.out, REPORT)?;
     let thresholds = gate.thresholds(args.timeline.poor_below);
-    let (mut feed, mut shelf) = (Feed::start(&inputs, gate.reading(reading)), Shelf::new()?);
+    let (mut feed, mut store) = (Feed::start(&inputs, reading), FrameStore::new()?);
     let one_file = inputs.len() == 1;
     let options = if one_file { options.motion(args.timeline.motion()) } else { options };
     let options = options.tiles(args.model.model.is_none());
     let mut scorer = open_scorer(&options.thresholds(thresholds).best_frames(CANDIDATES))?;
     require_quality(&scorer)?;
-    let mut evidence = gate.evidence(&scorer, &args.scope)?;
 
     let (mut trace, mut rates, mut worst) =
         (Trace::new(one_file), Trace::new(true), Worst::new(SHOWN, thresholds.poor_quality));
@@ -81,27 +81,20 @@ pub fn run(args: &Args) -> Result<Verdict> {
         score_input(&mut feed, &source, &mut scorer, |scorer, step| {
             size = size.or_else(|| step.picture.upright_size());
             has_video |= step.place.time.is_some();
-            evidence.note(scorer, &step)?;
-            note_motion(scorer, &mut evidence, &mut rates);
-            match &step.fate {
-                Fate::Scored(score) => {
-                    trace.push(step.place.time, score);
-                    worst.push(&step.place, score);
-                }
-                Fate::Seen => {}
-                Fate::Failed => trace.push(step.place.time, &Score::default()),
-            }
-            shelf.offer(scorer.contenders().chain(worst.frames()), step)
+            gate.admits(&step.place)?;
+            note_rates(scorer, &mut rates);
+            trace.push(step.place.time, step.score.as_ref().unwrap_or(&Score::default()));
+            step.score.iter().for_each(|score| worst.push(&step.place, score));
+            store.offer(scorer.contenders().chain(worst.frames()), step)
         })?;
     }
     trace.end(feed.end());
-    evidence.advance(feed.end());
-    note_motion(&mut scorer, &mut evidence, &mut rates);
+    note_rates(&mut scorer, &mut rates);
     let summary = scorer.summary();
     ensure!(summary.frames > 0, "no frame was scored, so there is no report");
-    let failures = gate.failures(&summary, evidence);
+    let failures = if gate.is_set() { gate.failures(&summary) } else { Vec::new() };
 
-    let card = |sequence| shelf.get(sequence).and_then(|kept| Card::new(kept, &shelf.picture(kept)?));
+    let card = |sequence| store.get(sequence).and_then(|kept| Card::new(kept, &store.picture(kept)?));
     let mut best: Vec<_> = smooth_best(&summary, &rates).take(SHOWN).map(card).collect::<Result<_>>()?;
     let mut worst: Vec<_> = worst.frames().map(card).collect::<Result<_>>()?;
     // A short input has so few moments that the lists overlap. A frame stays at the end that it is nearer.
@@ -141,10 +134,8 @@ pub fn run(args: &Args) -> Result<Verdict> {
     Ok(if failures.is_empty() { Verdict::Done } else { Verdict::GateFailed })
 }
 
-fn note_motion(scorer: &mut Scorer, evidence: &mut Evidence, rates: &mut Trace) {
-    let events = motion_events(scorer);
-    evidence.note_motion(&events);
-    for event in events {
+fn note_rates(scorer: &mut Scorer, rates: &mut Trace) {
+    while let Some(event) = scorer.next_motion() {
         if let Some(fps) = event.fps {
             rates.add(event.start.as_secs_f64(), event.end.as_secs_f64(), fps as f32, Default::default());
         }

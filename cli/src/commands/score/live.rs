@@ -101,6 +101,7 @@ fn add(total: &mut Stats, more: &Stats) {
         (&mut total.in_flight, more.in_flight),
         (&mut total.inferences, more.inferences),
         (&mut total.overwritten, more.overwritten),
+        (&mut total.overwritten_events, more.overwritten_events),
         (&mut drops.replaced, more_drops.replaced),
         (&mut drops.busy, more_drops.busy),
         (&mut drops.rate_cap, more_drops.rate_cap),

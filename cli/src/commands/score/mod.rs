@@ -14,7 +14,7 @@ use crate::input::{Feed, Reading, files_of};
 use crate::output::file::STATS;
 use crate::output::{Files, Format, Maps};
 use crate::process;
-use crate::scoring::{Fate, Step, open_scorer, score_input};
+use crate::scoring::{Step, open_scorer, score_input};
 
 /// Rows that may wait for a slow reader of standard output. An own model's may be large, so it gets the
 /// library's default.
@@ -101,10 +101,8 @@ fn every_frame<'a>(
         && let Some(source) = feed.next_input()
     {
         scorer.restart();
-        let each = |_: &mut Scorer, step: Step| match step.fate {
-            Fate::Scored(score) => sink.take(&step.place, &score),
-            _ => Ok(()),
-        };
+        let each =
+            |_: &mut Scorer, step: Step| step.score.map_or(Ok(()), |score| sink.take(&step.place, &score));
         written = score_input(&mut feed, &source, &mut scorer, each).map(drop);
     }
     let (stats, provider, memory) = (scorer.stats(), scorer.provider(), scorer.memory());

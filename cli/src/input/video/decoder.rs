@@ -223,10 +223,10 @@ impl Source for Video {
         };
         picture.layout = note.layout;
         picture.layout.color = self.color(&note)?;
-        picture.time = Some(self.times.time_of(note.stamp, || {
+        picture.time = Some(self.times.time_of(note.timing, || {
             let patience = if matches!(self.origin, Origin::Pipe(_)) { PIPE_PATIENCE } else { NOTE_PATIENCE };
             self.ahead = self.notes.recv_timeout(patience).ok();
-            self.ahead?.stamp.pts
+            self.ahead?.timing.pts
         }));
         Ok(true)
     }

@@ -11,7 +11,7 @@ use super::complaints::Complaints;
 use super::header::Header;
 use super::lines;
 use super::tags::{self, Tags};
-use super::times::Stamp;
+use super::times::Timing;
 use crate::input::picture::Layout;
 
 /// What is scored as decoded. ffmpeg converts anything else to the nearest of these.
@@ -31,7 +31,7 @@ pub struct FrameNote {
     /// Of its colour, only the range.
     pub layout: Layout,
     pub tags: Tags,
-    pub stamp: Stamp,
+    pub timing: Timing,
     /// No key frame has been shown yet, so the decoder may have made this one up.
     pub precedes_key_frame: bool,
 }
@@ -103,7 +103,7 @@ impl Log {
             let mut layout = Layout::tight(*format, (width.parse().ok()?, height.parse().ok()?));
             layout.color.range = if name == "yuvj420p" { Range::Full } else { Range::Limited };
             layout.pixel_aspect = ratio(" sar:").unwrap_or(1.0);
-            let stamp = Stamp {
+            let timing = Timing {
                 pts: field(" pts:").and_then(|pts| pts.parse().ok()),
                 shown: field(" duration:").and_then(|micros| micros.parse().ok()).map(Duration::from_micros),
                 period: self.period,
@@ -115,7 +115,7 @@ impl Log {
                 self.complaints.count_picture();
             }
             let precedes_key_frame = !self.has_key_frame;
-            self.pending = Some(FrameNote { layout, tags: Tags::default(), stamp, precedes_key_frame });
+            self.pending = Some(FrameNote { layout, tags: Tags::default(), timing, precedes_key_frame });
         }
         let note = self.pending.as_mut()?;
         if text.contains("color_range:pc") {
@@ -160,7 +160,7 @@ mod tests {
         let expected = FrameNote {
             layout,
             tags: Tags { matrix: Some(Matrix::Bt2020), transfer: Some(Transfer::Hlg) },
-            stamp: Stamp { pts: Some(3_600_040_000), shown: period, period },
+            timing: Timing { pts: Some(3_600_040_000), shown: period, period },
             precedes_key_frame: true,
         };
         assert_eq!(notes, [expected]);
@@ -196,7 +196,7 @@ mod tests {
              [info]   Stream #0:0: Video: rawvideon: 1 pts: 40000 fmt:yuv420p sar:0/1 s:64x48 i:P type:I \n\
              [info] , 25 fpscolor_range:tv color_space:bt709 color_primaries:bt709 color_trc:bt709",
         );
-        assert_eq!(notes.iter().map(|note| note.stamp.pts).collect::<Vec<_>>(), [Some(40_000)]);
+        assert_eq!(notes.iter().map(|note| note.timing.pts).collect::<Vec<_>>(), [Some(40_000)]);
     }
 
     #[test]

@@ -1,19 +1,16 @@
-//! A file's timestamps as times from its first frame. Unlike a live stream, a file can be read a frame ahead,
-//! which tells a stray timestamp from a new start before the frame's row is written.
+//! What a container says of each frame's time, and of when the last one ends.
 
 use std::time::Duration;
 
-/// A step forward beyond this may be a stray, and a step back beyond it is no mere disorder.
-const LEAP: i64 = 500_000;
-/// A first frame that is alone for an hour had a zero where the others have the device's uptime.
-const UPTIME: i64 = 3_600_000_000;
+use framescore::internal::FileClock;
+
 /// ffmpeg logs a container's duration in hundredths of a second.
 const CLAIM_PRECISION: Duration = Duration::from_millis(10);
 const USUAL_PERIOD: Duration = Duration::from_millis(40);
 
 /// What is known of one frame's time.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Stamp {
+pub struct Timing {
     /// Microseconds from the container's start, if the container has a time for the frame.
     pub pts: Option<i64>,
     /// How long the frame shows, which ffmpeg 5.1 does not say.
@@ -31,14 +28,6 @@ pub struct Claim {
     pub start: Duration,
 }
 
-/// A stretch in which the timestamps keep rising.
-#[derive(Clone, Copy)]
-struct Run {
-    first_pts: i64,
-    highest_pts: i64,
-    start: Duration,
-}
-
 #[derive(Default)]
 pub struct Times {
     pub claim: Option<Claim>,
@@ -46,45 +35,17 @@ pub struct Times {
     pub hold: Option<Duration>,
     /// From the frame before the last to the last.
     step: Duration,
-    run: Option<Run>,
-    last: Option<(Duration, Stamp)>,
-}
-
-fn micros(from: i64, to: i64) -> Duration {
-    Duration::from_micros(to.saturating_sub(from).max(0) as u64)
+    clock: FileClock,
+    last: Option<(Duration, Timing)>,
 }
 
 impl Times {
     /// The frame's time, which never runs backwards. `following` waits for the next frame's timestamp.
-    pub fn time_of(&mut self, stamp: Stamp, following: impl FnOnce() -> Option<i64>) -> Duration {
+    pub fn time_of(&mut self, timing: Timing, following: impl FnOnce() -> Option<i64>) -> Duration {
         let (last, next) = (self.last().unwrap_or_default(), self.next().unwrap_or_default());
-        let time = match (stamp.pts, &mut self.run) {
-            (None, _) => next,
-            (Some(pts), None) => self.restart(pts, next),
-            (Some(pts), Some(run)) => {
-                let step = pts.saturating_sub(run.highest_pts);
-                let following = if (0..=LEAP).contains(&step) { None } else { following() };
-                let resumed = following
-                    .filter(|&then| then > run.highest_pts && (step < 0 || then < pts.saturating_sub(LEAP)));
-                let after_placeholder = last.is_zero()
-                    && step > UPTIME
-                    && following.is_some_and(|then| then.saturating_sub(pts) < step / 30);
-                if let Some(then) = resumed {
-                    next.min((last + run.start + micros(run.first_pts, then)) / 2)
-                } else if after_placeholder || step < -LEAP || (step < 0 && pts <= run.first_pts) {
-                    self.restart(pts, next)
-                } else {
-                    run.highest_pts = run.highest_pts.max(pts);
-                    run.start + micros(run.first_pts, pts)
-                }
-            }
-        };
-        self.step = time.saturating_sub(last);
-        self.last.insert((time.max(last), stamp)).0
-    }
-
-    fn restart(&mut self, pts: i64, start: Duration) -> Duration {
-        self.run.insert(Run { first_pts: pts, highest_pts: pts, start }).start
+        let time = self.clock.place(timing.pts, next, following);
+        (self.step, self.last) = (time - last, Some((time, timing)));
+        time
     }
 
     pub fn last(&self) -> Option<Duration> {
@@ -93,15 +54,14 @@ impl Times {
 
     /// When another frame would follow the last.
     pub fn next(&self) -> Option<Duration> {
-        self.last.map(|(time, stamp)| time + stamp.period.unwrap_or(USUAL_PERIOD))
+        self.last.map(|(time, timing)| time + timing.period.unwrap_or(USUAL_PERIOD))
     }
 
     /// The readings of the stated duration that leave room for the frames so far, the earlier first.
     fn claimed_ends(&self) -> impl Iterator<Item = Duration> + Clone {
-        let run = self.run.filter(|run| run.start.is_zero());
-        let ends = self.last.zip(run).and_then(|((last, _), run)| {
+        let ends = self.last.zip(self.clock.origin()).and_then(|((last, _), origin)| {
             let Claim { duration, start } = self.claim?;
-            let length = duration.saturating_sub(micros(0, run.first_pts));
+            let length = duration.saturating_sub(Duration::from_micros(origin.max(0) as u64));
             Some(
                 [length.saturating_sub(start), length]
                     .into_iter()
@@ -119,7 +79,7 @@ impl Times {
     /// When a video that was read to its end stops. A screen recording's last frame may stay for long, which
     /// only the container knows.
     pub fn end(&self) -> Option<Duration> {
-        let ((last, stamp), next) = self.last.zip(self.next())?;
+        let ((last, timing), next) = self.last.zip(self.next())?;
         if let Some(hold) = self.hold {
             return Some(last + hold);
         }
@@ -131,11 +91,11 @@ impl Times {
         };
         let mut ends = self.claimed_ends();
         let claimed = |time: &Duration| ends.clone().any(|end| end.abs_diff(*time) <= CLAIM_PRECISION);
-        let confirmed = [next].into_iter().chain(stamp.shown.map(|shown| last + shown)).find(claimed);
+        let confirmed = [next].into_iter().chain(timing.shown.map(|shown| last + shown)).find(claimed);
         let stated = ends.next().filter(|&end| end > last + CLAIM_PRECISION);
         // Of a frame that has no duration of its own, ffmpeg repeats the step to it.
         let own =
-            stamp.shown.filter(|shown| self.claim.is_none() && shown.abs_diff(self.step) > CLAIM_PRECISION);
+            timing.shown.filter(|shown| self.claim.is_none() && shown.abs_diff(self.step) > CLAIM_PRECISION);
         Some(confirmed.or(stated).unwrap_or(next.max(last + own.unwrap_or_default())))
     }
 }
@@ -146,11 +106,13 @@ mod tests {
 
     const MISSING: i64 = i64::MIN;
 
-    fn read(millis: &[i64], like: Stamp, claim: Option<Claim>) -> (Vec<u128>, u128) {
+    fn read(millis: &[i64], like: Timing, claim: Option<Claim>) -> (Vec<u128>, u128) {
         let pts = |at: usize| millis.get(at).filter(|&&pts| pts != MISSING).map(|pts| pts * 1000);
-        let (mut times, like) =
-            (Times { claim, ..Times::default() }, Stamp { period: Some(Duration::from_millis(100)), ..like });
-        let each = (0..millis.len()).map(|at| times.time_of(Stamp { pts: pts(at), ..like }, || pts(at + 1)));
+        let (mut times, like) = (
+            Times { claim, ..Times::default() },
+            Timing { period: Some(Duration::from_millis(100)), ..like },
+        );
+        let each = (0..millis.len()).map(|at| times.time_of(Timing { pts: pts(at), ..like }, || pts(at + 1)));
         (each.map(|time| time.as_millis()).collect(), times.end().unwrap().as_millis())
     }
 
@@ -167,16 +129,16 @@ mod tests {
             [9_000_000, 100, 200, 300, 400, 500],
         ] {
             assert_eq!(
-                read(&stamps, Stamp::default(), None),
+                read(&stamps, Timing::default(), None),
                 (vec![0, 100, 200, 300, 400, 500], 600),
                 "{stamps:?}"
             );
         }
         for stamps in [[0, 200, 100, 300, 400, 500], [0, 300, 100, 200, 400, 500]] {
-            let (times, end) = read(&stamps, Stamp::default(), None);
+            let (times, end) = read(&stamps, Timing::default(), None);
             assert!(times.is_sorted() && end == 600, "{times:?}");
         }
-        assert_eq!(read(&[0, 100, 60_000, 60_100], Stamp::default(), None).0, [0, 100, 60_000, 60_100]);
+        assert_eq!(read(&[0, 100, 60_000, 60_100], Timing::default(), None).0, [0, 100, 60_000, 60_100]);
     }
 
     #[test]
@@ -184,7 +146,7 @@ mod tests {
         let end = |duration, start, shown: Option<u64>| {
             let [duration, start] = [duration, start].map(Duration::from_millis);
             let (claim, shown) = (Some(Claim { duration, start }), shown.map(Duration::from_millis));
-            read(&[0, 100, 200], Stamp { shown, ..Stamp::default() }, claim).1
+            read(&[0, 100, 200], Timing { shown, ..Timing::default() }, claim).1
         };
         assert_eq!([end(300, 9000, None), end(9300, 9000, None), end(9200, 9000, None)], [300; 3]);
         assert_eq!([end(300, 50, None), end(350, 50, None)], [300; 2]);

@@ -13,7 +13,7 @@ use session::Unbound;
 
 use super::source::EMBEDDED;
 use super::{Accelerator, Backend, Graph, Model};
-use crate::memory::release_to_system;
+use crate::system::memory::release_to_system;
 use crate::{Error, Result};
 
 /// The embedded model's operators. The linker leaves out the code of all others.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, Sender};
 use rten::{RunOptions, ThreadPool};
 
-use crate::priority::become_scoring_thread;
+use crate::system::priority::become_scoring_thread;
 use crate::{Error, Result};
 
 thread_local! {

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use prost::encoding::{WireType, encode_key, encode_varint};
 
 use crate::Result;
-use crate::wire::{Field, fields};
+use crate::engine::protobuf::{Field, fields};
 
 const MODEL_GRAPH: u32 = 7;
 const GRAPH_NODE: u32 = 1;

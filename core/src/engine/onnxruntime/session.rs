@@ -17,7 +17,7 @@ use super::environment::Runtime;
 use super::interrupt::Interrupt;
 use crate::engine::source::{EMBEDDED, Source};
 use crate::engine::{Accelerator, Element, Engine, Graph, Model, Session, TensorInfo};
-use crate::memory::release_to_system;
+use crate::system::memory::release_to_system;
 use crate::{Error, Result};
 
 const ELEMENTS: [(Type, Element); 12] = [

@@ -6,7 +6,7 @@ use std::path::{Component, Path};
 
 use prost::encoding::bytes;
 
-use crate::wire::{entry, fields};
+use crate::engine::protobuf::{entry, fields};
 use crate::{Error, Result};
 
 /// The messages of ONNX's schema that can lead to a tensor.

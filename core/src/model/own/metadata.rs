@@ -4,8 +4,8 @@ use prost::encoding::string;
 use serde::{Deserialize, Serialize};
 
 use super::reference::Check;
+use crate::engine::protobuf::{Field, entry, fields};
 use crate::model::settings::Settings;
-use crate::wire::{Field, entry, fields};
 use crate::{Error, Result};
 
 pub(super) const KEY: &str = "framescore";

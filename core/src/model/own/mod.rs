@@ -21,8 +21,8 @@ use super::assessor::{Assessor, Ready, warm_up};
 use super::info::{Description, ModelInfo};
 use super::settings::Settings;
 use crate::engine::{Graph, Loaded, Model, Session};
-use crate::memory::Ledger;
-use crate::preprocess::{Fitted, Pixels, Sampling};
+use crate::sample::{Fitted, Pixels, Sampling};
+use crate::system::memory::Ledger;
 use crate::{Error, Result, Score};
 
 struct Own {
@@ -97,9 +97,12 @@ pub(super) fn open(loaded: Loaded, model: &Model, given: &Settings, ledger: &mut
 
 fn quality_index(settings: &Settings, values: usize) -> Result<Option<usize>> {
     match settings.index {
-        Some(index) if index >= values => Err(Error::Settings(format!(
-            "`index` is {index} but the model gives {values} value(s) after `post`; they are counted from 0"
-        ))),
+        Some(index) if index >= values => Err(Error::settings(
+            &["index", "post"],
+            format!(
+                "`index` is {index} but the model gives {values} value(s) after `post`; they are counted from 0"
+            ),
+        )),
         index => Ok(index.or((values == 1).then_some(0))),
     }
 }

@@ -4,7 +4,7 @@ use half::f16;
 
 use crate::engine::Element;
 use crate::model::settings::Layout;
-use crate::preprocess::Pixels;
+use crate::sample::Pixels;
 
 /// How a slot's pixels become an own model's input.
 #[derive(Clone, Copy, Debug, PartialEq)]

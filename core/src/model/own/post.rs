@@ -1,8 +1,8 @@
 //! Post-processing, in buffers that are taken once.
 
 use crate::engine::Element;
-use crate::memory::Ledger;
 use crate::model::settings::{Layout, Post, Settings};
+use crate::system::memory::Ledger;
 use crate::{Error, Result};
 
 pub(super) struct Finisher {
@@ -25,7 +25,7 @@ impl Finisher {
             let usual = if settings.layout == Some(Layout::Nhwc) { last } else { last.min(1) };
             let axis = settings.class_axis.unwrap_or(usual);
             classes = shape.get(axis).copied().filter(|&classes| classes > 1).ok_or_else(|| {
-                Error::Settings(format!(
+                Error::settings(&["post", "class_axis"], format!(
                     "`post` {post} needs several classes on axis {axis} but the output's shape is {shape:?}; \
                      set `class_axis`, or use sigmoid for a single logit"
                 ))

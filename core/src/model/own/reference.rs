@@ -5,7 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 
 use crate::model::settings::Post;
-use crate::preprocess::Pixels;
+use crate::sample::Pixels;
 use crate::{Error, Result};
 
 /// Of a longer output, evenly spaced values are kept.

@@ -3,7 +3,7 @@
 use super::normalise::Normaliser;
 use crate::engine::{Element, TensorInfo};
 use crate::model::settings::{Channels, Layout, Post, Settings};
-use crate::preprocess::{Fit, Fitting, Resize};
+use crate::sample::{Fit, Fitting, Resize};
 use crate::{Error, Result};
 
 const MAX_INPUT_SIDE: usize = 4096;
@@ -18,7 +18,7 @@ pub(super) struct Resolved {
 }
 
 macro_rules! refuse {
-    ($($message:tt)+) => { return Err(Error::Settings(format!($($message)+))) };
+    ($options:expr, $($message:tt)+) => { return Err(Error::settings($options, format!($($message)+))) };
 }
 
 pub(super) fn resolve(given: &Settings, inputs: &[TensorInfo], outputs: &[TensorInfo]) -> Result<Resolved> {
@@ -30,6 +30,7 @@ pub(super) fn resolve(given: &Settings, inputs: &[TensorInfo], outputs: &[Tensor
     let count = if channels == Channels::Gray { 1 } else { 3 };
     if depth.is_some_and(|depth| depth != count) {
         refuse!(
+            &["channels"],
             "`channels` {channels} has {count} channel(s) but the {layout} input is {input}; correct `channels`"
         );
     }
@@ -40,11 +41,12 @@ pub(super) fn resolve(given: &Settings, inputs: &[TensorInfo], outputs: &[Tensor
     let crop_fraction = given.crop_fraction.unwrap_or(1.0);
     if given.crop_fraction.is_some() && (fit != Fit::Crop || !(0.1..=1.0).contains(&crop_fraction)) {
         refuse!(
+            &["crop_fraction", "fit"],
             "`crop_fraction` is {crop_fraction} with `fit` {fit}; it needs `fit` crop and a value from 0.1 to 1"
         );
     }
     if given.pad.is_some() && fit != Fit::Letterbox {
-        refuse!("`pad` is set but `fit` is {fit}; it needs `fit` letterbox");
+        refuse!(&["pad", "fit"], "`pad` is set but `fit` is {fit}; it needs `fit` letterbox");
     }
     let (resize, pad) = (given.resize.unwrap_or(Resize::Antialias), given.pad.unwrap_or(0));
     let output = output(given, outputs)?.clone();
@@ -101,11 +103,16 @@ fn layout(given: &Settings, input: &TensorInfo, [first, _, last]: [Option<usize>
             )));
         }
         Some(layout) if fits(if layout == Layout::Nchw { first } else { last }) => layout,
-        Some(layout) => refuse!("`layout` {layout} contradicts the input {input}; leave `layout` out"),
+        Some(layout) => {
+            refuse!(&["layout"], "`layout` {layout} contradicts the input {input}; leave `layout` out")
+        }
         None if !fits(last) || (shows(first) && !shows(last)) => Layout::Nchw,
         None if !fits(first) || (shows(last) && !shows(first)) => Layout::Nhwc,
         None => {
-            refuse!("the input {input} does not show where its channels are; set `layout` to nchw or nhwc")
+            refuse!(
+                &["layout"],
+                "the input {input} does not show where its channels are; set `layout` to nchw or nhwc"
+            )
         }
     })
 }
@@ -120,16 +127,17 @@ fn size(
         (Some((w, h)), _) => (w as usize, h as usize),
         (None, Some(size)) => size,
         (None, None) => {
-            refuse!("the input {input} leaves its size open; set `input_size`")
+            refuse!(&["input_size"], "the input {input} leaves its size open; set `input_size`")
         }
     };
     if width.is_some_and(|width| width != w) || height.is_some_and(|height| height != h) {
         refuse!(
+            &["input_size"],
             "`input_size` {w}x{h} contradicts the input {input}; leave it out, or give width before height"
         );
     }
     if w.min(h) == 0 || w.max(h) > MAX_INPUT_SIDE {
-        refuse!("`input_size` is {w}x{h} but each side must be from 1 to {MAX_INPUT_SIDE}");
+        refuse!(&["input_size"], "`input_size` is {w}x{h} but each side must be from 1 to {MAX_INPUT_SIDE}");
     }
     Ok((w, h))
 }
@@ -139,26 +147,35 @@ fn normalisation(given: &Settings, input: &TensorInfo, channels: Channels) -> Re
         let unscaled =
             |std: [f32; 3]| std == [1.0; 3] || std.iter().all(|std| (std * 255.0 - 1.0).abs() < 0.01);
         if given.mean.is_some_and(|mean| mean != [0.0; 3]) || !given.std.is_none_or(unscaled) {
-            refuse!("the input {input} takes pixels as they are, from 0 to 255; leave `mean` and `std` out");
+            refuse!(
+                &["mean", "std"],
+                "the input {input} takes pixels as they are, from 0 to 255; leave `mean` and `std` out"
+            );
         }
         return Ok(([0.0; 3], [1.0; 3]));
     }
     let (Some(mean), Some(std)) = (given.mean, given.std) else {
-        let missing = match (given.mean, given.std) {
-            (None, None) => "`mean` and `std`",
-            (None, _) => "`mean`",
-            _ => "`std`",
+        let options: &[_] = match (given.mean, given.std) {
+            (None, None) => &["mean", "std"],
+            (None, _) => &["mean"],
+            _ => &["std"],
         };
+        let missing = format!("`{}`", options.join("` and `"));
         refuse!(
+            options,
             "the input {input} needs {missing} as in training, on the 0 to 1 scale; \
              for plain 0 to 1 pixels give mean 0,0,0 and std 1,1,1"
         );
     };
     if !mean.iter().all(|mean| mean.is_finite()) || !std.iter().all(|&std| std.is_normal() && std > 0.0) {
-        refuse!("`mean` is {mean:?} and `std` is {std:?}; both must be finite, and `std` above 0");
+        refuse!(
+            &["mean", "std"],
+            "`mean` is {mean:?} and `std` is {std:?}; both must be finite, and `std` above 0"
+        );
     }
     if channels == Channels::Gray && (mean != [mean[0]; 3] || std != [std[0]; 3]) {
         refuse!(
+            &["mean", "std"],
             "the input {input} is grey but `mean` {mean:?} or `std` {std:?} differs by colour; give one value each"
         );
     }
@@ -169,11 +186,12 @@ fn output<'a>(given: &Settings, outputs: &'a [TensorInfo]) -> Result<&'a TensorI
     let output = match (&given.output, outputs) {
         (None, [only]) => only,
         (None, _) => {
-            refuse!("the model gives {}; set `output` to one of those names", listed(outputs))
+            refuse!(&["output"], "the model gives {}; set `output` to one of those names", listed(outputs))
         }
         (Some(name), _) => match outputs.iter().find(|output| &output.name == name) {
             Some(output) => output,
             None => refuse!(
+                &["output"],
                 "`output` is `{name}` but the model gives {}; use one of those names",
                 listed(outputs)
             ),

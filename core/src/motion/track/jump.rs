@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::pictures::{Picture, SMALL};
 use super::run::Run;
-use crate::motion::glance::Shift;
+use crate::motion::diff::Shift;
 
 /// How much more energy, or distance between grids, a jump has than the steps around it.
 const MORE_ENERGY: f32 = 1.8;

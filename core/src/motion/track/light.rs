@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Events;
-use crate::motion::glance::{Glance, Grid};
+use crate::motion::diff::{FrameDiff, Grid};
 use crate::{MotionEvent, MotionKind};
 
 /// The longest flash. From here on, black is an interval.
@@ -22,8 +22,6 @@ const SAME_SPELL: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Default)]
 pub(super) struct Light {
-    pub flashes: u64,
-    pub flickers: u64,
     last: Option<Grid>,
     usual_step: f32,
     /// When the picture was lost, what it had been, and how far it went.
@@ -38,8 +36,8 @@ pub(super) struct Light {
 }
 
 impl Light {
-    pub fn push(&mut self, time: Duration, glance: &Glance, events: &mut Events) {
-        let (grid, change) = (glance.grid, glance.change.unwrap_or_default());
+    pub fn push(&mut self, time: Duration, diff: &FrameDiff, events: &mut Events) {
+        let (grid, change) = (diff.grid, diff.change.unwrap_or_default());
         self.follow_brightness(time, grid.brightness(), change.relit > RELIT);
         let Some(last) = self.last.replace(grid) else { return };
         let step = last.distance(&grid);
@@ -79,7 +77,6 @@ impl Light {
                 _ => (1, time, time),
             };
             if self.swings.0 >= SWINGS {
-                self.flickers += u64::from(self.spell.is_none());
                 self.flash = self.flash.filter(|&(_, end)| end < self.swings.1);
                 self.spell = Some((self.spell.map_or(self.swings.1, |spell| spell.0), time));
             }
@@ -101,12 +98,11 @@ impl Light {
     pub fn end(&mut self, events: &mut Events) {
         self.report_flash(events);
         self.report_flicker(events);
-        *self = Self { flashes: self.flashes, flickers: self.flickers, ..Self::default() };
+        *self = Self::default();
     }
 
     fn report_flash(&mut self, events: &mut Events) {
         if let Some((start, end)) = self.flash.take() {
-            self.flashes += 1;
             events.push(MotionEvent::new(MotionKind::Flash, start, end));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::motion::glance::{Change, Glance, Grid, Shift, Stir};
+use crate::motion::diff::{Change, FrameDiff, Grid, Shift, Stir};
 
 /// A change of less than this share of the picture may be a key, a pointer or a spinner.
 pub(super) const SMALL: f32 = 0.007;
@@ -84,17 +84,17 @@ pub(super) struct Pictures {
 }
 
 impl Pictures {
-    pub fn starting(time: Duration, glance: &Glance) -> Self {
-        Self { last: time, grid: glance.grid, ..Self::default() }
+    pub fn starting(time: Duration, diff: &FrameDiff) -> Self {
+        Self { last: time, grid: diff.grid, ..Self::default() }
     }
 
-    pub fn push(&mut self, time: Duration, glance: &Glance, busy: bool) -> Option<Picture> {
+    pub fn push(&mut self, time: Duration, diff: &FrameDiff, busy: bool) -> Option<Picture> {
         let gap = time.saturating_sub(self.last).min(LONGEST_GAP);
-        let from = std::mem::replace(&mut self.grid, glance.grid);
+        let from = std::mem::replace(&mut self.grid, diff.grid);
         let most = |(energy, area): (f32, f32), step: &(f32, f32)| (step.0.max(energy), step.1.max(area));
         let (energy, area) = self.recent.iter().fold((0.0, 0.0), most);
         // A frame of another size is taken for one more step of the same motion.
-        let change = glance.change.unwrap_or(Change {
+        let change = diff.change.unwrap_or(Change {
             energy: energy.max(FAINTEST),
             area,
             exceeds_a_glyph: true,
@@ -143,7 +143,7 @@ impl Pictures {
             shift,
             murmur,
             from,
-            to: glance.grid,
+            to: diff.grid,
         })
     }
 

@@ -1,6 +1,6 @@
 //! How much a frame has to show. An empty editor or a loading page is flawless, and no cover.
 
-use crate::preprocess::Pixels;
+use crate::sample::Pixels;
 
 const SIDE: usize = 224;
 const CELL: usize = 8;
@@ -13,7 +13,7 @@ const FILLED: f32 = 0.22;
 
 /// From 0 to 1. A cell counts if it varies both ways, as writing and photos do, and the edges of panels and
 /// placeholders do not. An own model is left to its own ranking.
-pub(in crate::timeline) fn content(pixels: &Pixels) -> f32 {
+pub(super) fn content(pixels: &Pixels) -> f32 {
     if pixels.placement.is_none() {
         return 1.0;
     }

@@ -7,22 +7,26 @@
 
 mod content;
 mod picks;
+mod ranking;
 
+use std::borrow::Borrow;
 use std::cmp::Ordering;
 use std::time::Duration;
 
-pub(super) use content::content;
-pub(super) use picks::{Leader, Picker, sharpness};
-use serde::Serialize;
+use content::content;
+pub(super) use picks::Picker;
+pub use ranking::BestFrame;
+pub(crate) use ranking::{Leader, Rank};
 
-use super::sketch::Sketch;
 use crate::Score;
-use crate::seconds::seconds;
+use crate::motion::Miniature;
+use crate::sample::Pixels;
+use crate::time::{FrameTime, Position};
 
 /// The most frames that are in contention besides those asked for.
 pub(super) const SPARE: usize = 4;
 const SETTLED: Duration = Duration::from_millis(300);
-/// Motion that settles sooner than this is a transition.
+/// Footage that settles sooner than this is a transition.
 const LONGEST_TRANSITION: Duration = Duration::from_millis(1200);
 const FOOTAGE_WINDOW: Duration = Duration::from_millis(600);
 /// Footage that changes this many times faster than it has been is in a transition.
@@ -31,64 +35,44 @@ const RUSH: f32 = 1.8;
 const RESTLESS_PENALTY: f32 = 0.15;
 /// How much poorer another scene may be and still come before a second take on the same one.
 const RETAKE_PENALTY: f32 = 0.2;
-/// A frame of good quality is forgiven a defect that is not severe: flat, boxy screens can look compressed.
-const GOOD: f32 = 0.6;
-const SEVERE: f32 = 0.75;
-/// The quality that a frame gives up by having no content at all.
-const BARE_PENALTY: f32 = 0.6;
 /// A frame with less than this share of the best one's content is not worth naming beside it.
 const BARE: f32 = 0.2;
-/// The share of a frame, lost to a decoding fault, that rules it out.
-const BROKEN: f32 = 0.08;
+/// A frame cannot wait here for its leap in time to be borne out. This much of it shows that the one before was held.
+const LEAP: Duration = Duration::from_secs(1);
 /// A newcomer is compared, pan by pan, with only this many of the frames that look most like it.
 const NEAREST: usize = 16;
 
-/// One of the best frames.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct BestFrame {
-    /// Its sequence number, which also finds its thumbnail.
-    #[serde(rename = "frame")]
-    pub sequence: u64,
-    /// Its timestamp.
-    #[serde(rename = "time_s", serialize_with = "seconds")]
-    pub timestamp: Duration,
-    /// Its quality.
-    pub quality: f32,
-}
-
-impl BestFrame {
-    fn of(score: &Score) -> Option<Self> {
-        Some(Self { sequence: score.sequence, timestamp: score.timestamp, quality: score.quality? })
-    }
-}
-
-pub(super) fn is_broken(score: &Score) -> bool {
-    score.areas.is_some_and(|areas| areas.broken >= BROKEN)
-}
-
 #[derive(Clone)]
 struct Contender {
-    frame: BestFrame,
-    sketch: Sketch,
+    rank: Rank,
+    miniature: Miniature,
     contrast: f32,
     content: f32,
-    merit: f32,
-    /// Poor, plainly damaged or in transition, so only worth naming if the recording has nothing better.
-    degraded: bool,
     /// Another take on a better frame's scene.
     retake: bool,
 }
 
+impl Borrow<Rank> for Contender {
+    fn borrow(&self) -> &Rank {
+        &self.rank
+    }
+}
+
 impl Contender {
-    fn beats(&self, other: &Self) -> bool {
-        (!self.degraded, self.merit) > (!other.degraded, other.merit)
+    fn less(self, penalty: f32, in_transition: bool) -> Self {
+        let Rank { frame, merit, sound } = self.rank;
+        Self { rank: Rank { frame, merit: merit - penalty, sound: sound && !in_transition }, ..self }
     }
 
-    fn rank(&self, other: &Self) -> Ordering {
-        let worth = |contender: &Self| contender.merit - if contender.retake { RETAKE_PENALTY } else { 0.0 };
-        let by_worth = self.degraded.cmp(&other.degraded).then(worth(other).total_cmp(&worth(self)));
-        by_worth.then(self.frame.sequence.cmp(&other.frame.sequence))
+    fn beats(&self, other: &Self) -> bool {
+        self.rank.beats(&other.rank)
+    }
+
+    fn order(&self, other: &Self) -> Ordering {
+        let worth =
+            |contender: &Self| contender.rank.merit - if contender.retake { RETAKE_PENALTY } else { 0.0 };
+        let by_worth = other.rank.sound.cmp(&self.rank.sound).then(worth(other).total_cmp(&worth(self)));
+        by_worth.then(self.rank.frame.sequence.cmp(&other.rank.frame.sequence))
     }
 
     /// The distance below which two frames look alike. Pale screens differ by few levels.
@@ -97,32 +81,32 @@ impl Contender {
     }
 
     fn duplicates(&self, other: &Self) -> bool {
-        self.sketch.distance(&other.sketch) < self.likeness(other)
-            && !self.sketch.differs_in_one_part(&other.sketch)
+        self.miniature.distance(&other.miniature) < self.likeness(other)
+            && !self.miniature.differs_in_one_part(&other.miniature)
     }
 
     /// Looser than likeness, since a pan seldom moves by whole cells.
     fn same_scene(&self, other: &Self) -> bool {
-        self.sketch.distance_after_panning(&other.sketch) < 1.5 * self.likeness(other)
+        self.miniature.distance_after_panning(&other.miniature) < 1.5 * self.likeness(other)
     }
 }
 
 #[derive(Clone)]
 struct Hold {
     since: Duration,
-    first: Sketch,
+    first: Miniature,
     /// How far a frame may be from the first and still belong. Pale screens move by few levels.
     leeway: f32,
-    best: Option<Contender>,
+    best: Leader<Contender>,
 }
 
 #[derive(Clone)]
-struct Motion {
+struct Footage {
     since: Duration,
     window: Duration,
-    first: Sketch,
-    middle: Sketch,
-    best: Option<Contender>,
+    first: Miniature,
+    middle: Miniature,
+    best: Leader<Contender>,
 }
 
 /// How fast the picture changes, in levels a second.
@@ -161,8 +145,9 @@ pub(super) struct Best {
     /// Best first, with two more than wanted, since one newcomer can displace several that resemble it.
     shortlist: Vec<Contender>,
     hold: Option<Hold>,
-    motion: Option<Motion>,
+    footage: Option<Footage>,
     speed: Speed,
+    reached: Position,
 }
 
 impl Best {
@@ -172,93 +157,107 @@ impl Best {
             poor_quality,
             shortlist: Vec::with_capacity(wanted + 3),
             hold: None,
-            motion: None,
+            footage: None,
             speed: Speed::default(),
+            reached: Position::default(),
         }
     }
 
-    pub fn is_wanted(&self) -> bool {
-        self.wanted > 0
-    }
-
-    /// A frame that is black or blank has no [`content`].
-    pub fn push(&mut self, score: &Score, sketch: &Sketch, content: Option<f32>, now: Duration) {
-        let step = self.hold.as_ref().map(|hold| (hold.first.distance(sketch), hold.leeway));
+    /// A frame that is black or blank comes without its `pixels`, and a still without a time.
+    pub fn push(
+        &mut self,
+        score: &Score,
+        miniature: &Miniature,
+        pixels: Option<&Pixels>,
+        when: Option<FrameTime>,
+    ) {
+        let content = pixels.filter(|_| self.wanted > 0).map(content);
+        let Some(when) = when else {
+            // A still has no neighbours, and was taken on purpose: its quality counts, unless it is all but bare.
+            let still = self.contender(score, miniature, content.map(|content| (content / BARE).min(1.0)));
+            let sound = |still: Contender| Contender {
+                rank: Rank { sound: true, ..still.rank },
+                content: 1.0,
+                ..still
+            };
+            return self.enter(still.map(sound));
+        };
+        let now = self.reach(when.at).saturating_add(when.leap.unwrap_or_default().min(LEAP));
+        let step = self.hold.as_ref().map(|hold| (hold.first.distance(miniature), hold.leeway));
         if let Some((step, _)) = step.filter(|(step, leeway)| step > leeway) {
             self.end_hold(step, now);
         }
-        let contender = self.contender(score, sketch, content);
+        let contender = self.contender(score, miniature, content);
         let hold = self.hold.get_or_insert_with(|| Hold {
             since: now,
-            first: sketch.clone(),
-            leeway: (0.04 * sketch.contrast()).clamp(0.3, 1.5),
-            best: None,
+            first: miniature.clone(),
+            leeway: (0.04 * miniature.contrast()).clamp(0.3, 1.5),
+            best: Leader::default(),
         });
         // Better by a margin, or the tail of one transition and the start of the next would win on noise.
         let settled =
             now.saturating_sub(hold.since) >= SETTLED / 2 && score.change.is_some_and(|change| change < 5e-4);
-        keep_better(
-            &mut hold.best,
-            contender.map(|c| Contender { merit: c.merit + if settled { 0.02 } else { 0.0 }, ..c }),
-        );
+        hold.best.offer(contender.map(|it| it.less(if settled { -0.02 } else { 0.0 }, false)));
     }
 
-    /// A still has no neighbours, and was taken on purpose: its quality counts, unless it is all but bare.
-    pub fn push_still(&mut self, score: &Score, sketch: &Sketch, content: Option<f32>) {
-        let still = self.contender(score, sketch, content.map(|content| (content / BARE).min(1.0)));
-        self.enter(still.map(|still| Contender { degraded: false, content: 1.0, ..still }));
-    }
-
-    fn contender(&self, score: &Score, sketch: &Sketch, content: Option<f32>) -> Option<Contender> {
-        let (frame, content) = BestFrame::of(score).zip(content).filter(|_| !is_broken(score))?;
-        let quality = frame.quality;
-        let severe = score.defects.is_some_and(|defects| defects.iter().any(|(_, level)| level > SEVERE));
-        let damaged = severe || (score.main_defect().is_some() && quality < GOOD);
+    fn contender(&self, score: &Score, miniature: &Miniature, content: Option<f32>) -> Option<Contender> {
+        let (rank, content) = (Rank::among_scenes(score, content?, self.poor_quality)?, content?);
         Some(Contender {
-            frame,
-            sketch: sketch.clone(),
-            contrast: sketch.contrast(),
+            rank,
+            miniature: miniature.clone(),
+            contrast: miniature.contrast(),
             content,
-            merit: quality - BARE_PENALTY * (1.0 - content.sqrt()),
-            degraded: damaged || quality < self.poor_quality,
             retake: false,
         })
     }
 
+    fn reach(&mut self, at: Position) -> Duration {
+        if let Some(end) = at.break_since(std::mem::replace(&mut self.reached, at)) {
+            self.break_off(end);
+        }
+        at.time
+    }
+
     fn end_hold(&mut self, step: f32, now: Duration) {
-        let Some(Hold { since, first, mut best, .. }) = self.hold.take() else { return };
+        let Some(Hold { since, first, best: Leader(best), .. }) = self.hold.take() else { return };
         let held = now.saturating_sub(since).div_duration_f32(SETTLED);
         if held >= 1.0 {
-            self.motion = None;
+            self.footage = None;
             self.speed = Speed { usual: Some(0.0), last_step: step, rushing_since: Some(now) };
             return self.enter(best);
         }
         let rushed = self.speed.rushed(step, since, now);
-        if let Some(best) = &mut best {
-            best.merit -= RESTLESS_PENALTY * (1.0 - held);
-            best.degraded |= rushed;
-        }
-        let start =
-            || Motion { since, window: since, first: first.clone(), middle: first.clone(), best: None };
-        let motion = self.motion.get_or_insert_with(start);
-        keep_better(&mut motion.best, best);
-        if now.saturating_sub(motion.window) <= FOOTAGE_WINDOW / 2 {
-            motion.middle = first;
-        } else if now.saturating_sub(motion.window) >= FOOTAGE_WINDOW
-            && now.saturating_sub(motion.since) >= LONGEST_TRANSITION
+        let start = || Footage {
+            since,
+            window: since,
+            first: first.clone(),
+            middle: first.clone(),
+            best: Leader::default(),
+        };
+        let footage = self.footage.get_or_insert_with(start);
+        footage.best.offer(best.map(|best| best.less(RESTLESS_PENALTY * (1.0 - held), rushed)));
+        if now.saturating_sub(footage.window) <= FOOTAGE_WINDOW / 2 {
+            footage.middle = first;
+        } else if now.saturating_sub(footage.window) >= FOOTAGE_WINDOW
+            && now.saturating_sub(footage.since) >= LONGEST_TRANSITION
         {
-            let fading = motion.middle.is_blend_of(&motion.first, &first);
-            let best = motion.best.take().map(|best| Contender { degraded: best.degraded || fading, ..best });
-            (motion.window, motion.middle, motion.first) = (now, first.clone(), first);
+            let fading = footage.middle.is_blend_of(&footage.first, &first);
+            let best = footage.best.0.take().map(|best| best.less(0.0, fading));
+            (footage.window, footage.middle, footage.first) = (now, first.clone(), first);
             self.enter(best);
         }
     }
 
-    pub fn end(&mut self, now: Duration) {
+    pub fn end(&mut self, at: Position) {
+        let now = self.reach(if at.time < self.reached.time { self.reached } else { at });
+        self.break_off(now);
+    }
+
+    fn break_off(&mut self, now: Duration) {
         self.end_hold(0.0, now);
         self.speed = Speed::default();
         // A recording too short to show whether its motion was footage should still name a frame.
-        let last = self.motion.take().and_then(|motion| motion.best);
+        let last = self.footage.take().and_then(|footage| footage.best.0);
         if self.shortlist.is_empty() {
             self.enter(last);
         }
@@ -272,7 +271,7 @@ impl Best {
         self.shortlist.retain(|old| !new.duplicates(old));
         let mut nearest = [(f32::MAX, usize::MAX); NEAREST];
         for (index, old) in self.shortlist.iter().enumerate() {
-            let distance = new.sketch.distance(&old.sketch);
+            let distance = new.miniature.distance(&old.miniature);
             if distance < nearest[NEAREST - 1].0 {
                 nearest[NEAREST - 1] = (distance, index);
                 nearest.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
@@ -287,8 +286,8 @@ impl Best {
         // By insertion, since few are out of place and each is large to move.
         for last in 1..self.shortlist.len() {
             let list = &mut self.shortlist[..=last];
-            if list[last].rank(&list[last - 1]).is_lt() {
-                let at = list[..last].partition_point(|other| other.rank(&list[last]).is_lt());
+            if list[last].order(&list[last - 1]).is_lt() {
+                let at = list[..last].partition_point(|other| other.order(&list[last]).is_lt());
                 list[at..].rotate_right(1);
             }
         }
@@ -296,27 +295,23 @@ impl Best {
     }
 
     pub fn frames(&self) -> Vec<BestFrame> {
-        let only_degraded = self.shortlist.first().is_some_and(|best| best.degraded);
+        let only_degraded = self.shortlist.first().is_some_and(|best| !best.rank.sound);
         let least = self.shortlist.first().map_or(0.0, |best| BARE * best.content);
         let fit = self
             .shortlist
             .iter()
-            .filter(|other| (only_degraded || !other.degraded) && other.content >= least);
-        fit.take(self.wanted).map(|contender| contender.frame).collect()
+            .filter(|other| (only_degraded || other.rank.sound) && other.content >= least);
+        fit.take(self.wanted).map(|contender| contender.rank.frame).collect()
     }
 
     pub fn contenders(&self) -> impl Iterator<Item = u64> {
-        let pending =
-            [self.hold.as_ref().map(|hold| &hold.best), self.motion.as_ref().map(|motion| &motion.best)];
+        let pending = [
+            self.hold.as_ref().map(|hold| &hold.best.0),
+            self.footage.as_ref().map(|footage| &footage.best.0),
+        ];
         self.shortlist
             .iter()
             .chain(pending.into_iter().flatten().flatten())
-            .map(|contender| contender.frame.sequence)
-    }
-}
-
-fn keep_better(best: &mut Option<Contender>, new: Option<Contender>) {
-    if new.as_ref().is_some_and(|new| best.as_ref().is_none_or(|best| new.beats(best))) {
-        *best = new;
+            .map(|contender| contender.rank.frame.sequence)
     }
 }

@@ -9,8 +9,8 @@ mod rate;
 use std::time::Duration;
 
 use framescore::{
-    Frame, IntervalKind, Motion, MotionEvent, MotionKind, MotionOptions, Options, PixelFormat, Scorer,
-    Stretch, Summary,
+    Frame, Interval, IntervalKind, Motion, MotionEvent, MotionKind, MotionOptions, Options, PixelFormat,
+    Scorer, Summary,
 };
 use framescore_testkit::models;
 
@@ -153,7 +153,7 @@ fn play(
     Judged { summary: scorer.summary(), events }
 }
 
-fn spans(stretches: &[Stretch]) -> Vec<(f64, f64)> {
+fn spans(stretches: &[Interval]) -> Vec<(f64, f64)> {
     stretches.iter().map(|stretch| (stretch.start.as_secs_f64(), stretch.end.as_secs_f64())).collect()
 }
 

@@ -1,0 +1,226 @@
+//! The one tracker of stretches: when each starts, ends and merges, in fixed memory.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use super::IntervalKind::{self, Black, Blank, Freeze, Idle, Poor, Still};
+use super::{Event, Interval, Moment, TimelineOptions};
+use crate::{MotionEvent, MotionKind};
+
+/// Past this many in one of a summary's lists, neighbours are merged.
+pub(super) const MOST_LISTED: usize = 256;
+/// This many of each kind's longest stretches are kept as they were, however brief, for limits to be checked on.
+pub(super) const MOST_KEPT: usize = 16;
+/// A stretch that was announced or has lasted this long survives a break shorter than the second time, so that one
+/// odd frame does not split it.
+const ESTABLISHED: Duration = Duration::from_millis(400);
+const BRIDGED: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Copy)]
+struct Open {
+    /// The track's, but for an empty stretch that has been only black or only blank.
+    kind: IntervalKind,
+    since: Duration,
+    /// Until when it is known to have held.
+    known: Duration,
+    /// When the condition last stopped holding, if it has not come back.
+    broken: Option<Duration>,
+    announced: bool,
+}
+
+#[derive(Clone)]
+struct Track {
+    /// From this length a stretch is announced and listed. `None` for a kind that is only checked.
+    shortest: Option<Duration>,
+    open: Option<Open>,
+    /// Longest first.
+    longest: Vec<Interval>,
+}
+
+#[derive(Clone)]
+pub(super) struct Stretches {
+    /// One for each kind.
+    tracks: Vec<Track>,
+    /// Intervals, freezes and idle time, each in order of their start.
+    lists: [Vec<Interval>; 3],
+    /// All that the timeline has to tell, in order, until it is taken.
+    pub events: Vec<Event>,
+}
+
+fn list_of(kind: IntervalKind) -> usize {
+    match kind {
+        Freeze => 1,
+        Idle => 2,
+        _ => 0,
+    }
+}
+
+impl Stretches {
+    pub fn new(&TimelineOptions { thresholds, motion, .. }: &TimelineOptions) -> Self {
+        let shortest = |kind| match kind {
+            Black | Blank | Poor => Some(thresholds.min_duration),
+            Still => Some(thresholds.min_still),
+            Freeze => motion.map(|motion| motion.min_freeze),
+            Idle => motion.map(|motion| motion.min_idle),
+            _ => None,
+        };
+        let track = |&kind| Track {
+            shortest: shortest(kind),
+            open: None,
+            longest: Vec::with_capacity(MOST_KEPT + 1),
+        };
+        Self {
+            tracks: IntervalKind::ALL.iter().map(track).collect(),
+            lists: [(); 3].map(|()| Vec::with_capacity(MOST_LISTED + 1)),
+            events: Vec::with_capacity(16),
+        }
+    }
+
+    pub fn holds(&self, kind: IntervalKind) -> bool {
+        self.tracks[kind as usize].open.is_some_and(|open| open.broken.is_none())
+    }
+
+    /// Says whether the condition holds from `now` on.
+    pub fn set(&mut self, kind: IntervalKind, holds: bool, now: Duration) {
+        self.set_as(kind, holds.then_some(kind), now);
+    }
+
+    /// Like [`set`](Self::set), for a `track` whose condition can hold in several ways.
+    pub fn set_as(&mut self, track: IntervalKind, kind: Option<IntervalKind>, now: Duration) {
+        match (&mut self.tracks[track as usize].open, kind) {
+            (Some(open), Some(kind)) => {
+                (open.kind, open.broken) = (if open.kind == kind { kind } else { track }, None)
+            }
+            (none, Some(kind)) => {
+                *none = Some(Open { kind, since: now, known: now, broken: None, announced: false })
+            }
+            (Some(open), None) if open.announced || now.saturating_sub(open.since) >= ESTABLISHED => {
+                open.broken.get_or_insert(now);
+            }
+            (_, None) => self.end(track, now),
+        }
+    }
+
+    /// Nothing is known from `now` on. If it holds again soon enough, it was never broken.
+    pub fn suspend(&mut self, kind: IntervalKind, now: Duration) {
+        self.tracks[kind as usize].open.iter_mut().for_each(|open| _ = open.broken.get_or_insert(now));
+    }
+
+    /// It turns out not to have held throughout this time, and holds again from its end.
+    pub fn interrupt(&mut self, kind: IntervalKind, Range { start, end }: Range<Duration>) {
+        let Some(Open { since, .. }) = self.tracks[kind as usize].open else { return };
+        self.end(kind, start);
+        self.set(kind, true, end.max(since));
+    }
+
+    /// Raises the event that is due by `now`, and returns when the next one will be. Unless the condition is `known`
+    /// to have held, time passing is no sign that it did.
+    pub fn advance(&mut self, kind: IntervalKind, now: Duration, known: bool) -> Option<Duration> {
+        let Track { shortest, open, .. } = &mut self.tracks[kind as usize];
+        let open = open.as_mut()?;
+        if known {
+            open.known = open.known.max(now);
+        }
+        let due = match open.broken {
+            Some(at) => at.saturating_add(BRIDGED),
+            None => open.since.saturating_add(shortest.filter(|_| known && !open.announced)?),
+        };
+        if due > now {
+            return Some(due);
+        }
+        if open.broken.is_some() {
+            self.end(kind, now);
+            return None;
+        }
+        open.announced = true;
+        self.events.push(match kind {
+            Idle => Event::Motion(MotionEvent::new(MotionKind::IdleStarted, open.since, due)),
+            _ => Event::Moment(Moment::IntervalStarted { kind, start: open.since }),
+        });
+        None
+    }
+
+    /// Ends the stretch of this kind at once, if there is one.
+    pub fn end(&mut self, kind: IntervalKind, now: Duration) {
+        let track = &mut self.tracks[kind as usize];
+        let Some(open) = track.open.take() else { return };
+        let (start, end) = (open.since, open.broken.unwrap_or(now));
+        if !open.announced {
+            return track.keep(Interval::new(open.kind, start..end.min(open.known)));
+        }
+        // Real time announced it, and the timestamps or hindsight cut it short.
+        let announced = start.saturating_add(track.shortest.unwrap_or_default());
+        if end < announced {
+            track.keep(Interval::new(kind, start..end));
+            return self.tell(Interval::new(kind, start..if kind == Idle { start } else { announced }));
+        }
+        self.add(Interval::new(kind, start..end));
+    }
+
+    /// Whether a stretch is long enough to be announced and listed.
+    pub fn counts(&self, interval: &Interval) -> bool {
+        self.tracks[interval.kind as usize].shortest.is_some_and(|shortest| interval.longest >= shortest)
+    }
+
+    /// Takes a stretch that is over, and that [counts](Self::counts).
+    pub fn add(&mut self, interval: Interval) {
+        self.tracks[interval.kind as usize].keep(interval);
+        self.tell(interval);
+        let list = &mut self.lists[list_of(interval.kind)];
+        list.insert(list.partition_point(|other| other.start <= interval.start), interval);
+        if list.len() > MOST_LISTED {
+            merge_closest(list);
+        }
+    }
+
+    /// What was listed of this kind turns out not to have held from `start` on.
+    pub fn cut(&mut self, kind: IntervalKind, start: Duration) {
+        let shortest = self.tracks[kind as usize].shortest.unwrap_or_default();
+        self.lists[list_of(kind)].retain_mut(|listed| {
+            let lost = listed.end.saturating_sub(start);
+            (listed.end, listed.covered) = (listed.end - lost, listed.covered.saturating_sub(lost));
+            listed.longest = listed.longest.min(listed.covered);
+            lost.is_zero() || (listed.end > listed.start && listed.end - listed.start >= shortest)
+        });
+    }
+
+    fn tell(&mut self, interval: Interval) {
+        let motion = |kind| Event::Motion(MotionEvent::new(kind, interval.start, interval.end));
+        self.events.push(match interval.kind {
+            Freeze => motion(MotionKind::Freeze),
+            Idle => motion(MotionKind::IdleEnded),
+            _ => Event::Moment(Moment::IntervalEnded(interval)),
+        });
+    }
+
+    pub fn longest(&self, kind: IntervalKind) -> Vec<Interval> {
+        self.tracks[kind as usize].longest.clone()
+    }
+
+    /// The intervals, the freezes and the idle time.
+    pub fn into_lists(self) -> [Vec<Interval>; 3] {
+        self.lists
+    }
+}
+
+impl Track {
+    fn keep(&mut self, interval: Interval) {
+        self.longest
+            .insert(self.longest.partition_point(|other| other.longest >= interval.longest), interval);
+        self.longest.truncate(MOST_KEPT);
+    }
+}
+
+/// Merges two neighbours of one kind: those that span the least, so that merging spreads evenly rather than growing
+/// one giant.
+fn merge_closest(list: &mut Vec<Interval>) {
+    let mut previous = [None; IntervalKind::ALL.len()];
+    let pairs = list.iter().enumerate().filter_map(|(later, interval)| {
+        let earlier: usize = previous[interval.kind as usize].replace(later)?;
+        Some((interval.end.saturating_sub(list[earlier].start), earlier, later))
+    });
+    if let Some((_, earlier, later)) = pairs.min() {
+        let later = list.remove(later);
+        list[earlier].merge(&later);
+    }
+}

@@ -1,0 +1,92 @@
+//! A recording in brief.
+
+use std::time::Duration;
+
+use serde::{Serialize, Serializer};
+
+use super::{BestFrame, Evidence, Interval, Limits, SizeChange, Violation};
+use crate::Defects;
+use crate::time::seconds;
+
+/// A recording in brief. Times serialise in seconds.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Frames scored.
+    pub frames: u64,
+    /// The time that they cover.
+    #[serde(rename = "duration_s", with = "seconds")]
+    pub duration: Duration,
+    /// `None` before the first score, and for a model that gives no quality.
+    pub quality: Option<QualitySpread>,
+    /// The time during which each defect was [present](Defects::PRESENT), black and blank frames aside.
+    #[serde(rename = "defects_s", serialize_with = "each_in_seconds")]
+    pub defects: Defects<Duration>,
+    /// The black, blank, still and poor ones, in order of their start. One that is still open ends at the time of
+    /// the summary.
+    pub intervals: Vec<Interval>,
+    /// Best first. There are fewer than asked for if the recording has too few good, distinct frames.
+    pub best: Vec<BestFrame>,
+    /// The version of the model that gave the scores, if its file names one.
+    pub model_version: Option<String>,
+    /// The picture's size at the start and at each change; none for stills.
+    pub sizes: Vec<SizeChange>,
+    /// `None` unless [`Options::motion`](crate::Options::motion) asked for it, and for stills.
+    pub motion: Option<Motion>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub evidence: Evidence,
+}
+
+impl Summary {
+    /// What the recording breaks of `limits`, and when. It passes if that is nothing.
+    ///
+    /// What could not be judged does not pass: a recording with no frames or with some that the model failed on,
+    /// a limit on motion without [`Options::motion`](crate::Options::motion), or one on time for a still.
+    pub fn check(&self, limits: &Limits) -> Vec<Violation> {
+        self.evidence.check(limits)
+    }
+}
+
+fn each_in_seconds<S: Serializer>(times: &Defects<Duration>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(times.iter().map(|(defect, time)| (defect, time.as_micros() as f64 / 1e6)))
+}
+
+/// Quality over a recording, weighted by how long each frame stayed. Percentiles hold on any scale, to
+/// within a hundredth of the time.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct QualitySpread {
+    /// The lowest, exactly.
+    pub min: f32,
+    /// A tenth of the time was worse.
+    pub p10: f32,
+    /// The median.
+    pub p50: f32,
+    /// A tenth of the time was better.
+    pub p90: f32,
+    /// The highest, exactly.
+    pub max: f32,
+    /// The mean, exactly.
+    pub mean: f32,
+}
+
+/// How a recording moved. Times serialise in seconds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Motion {
+    /// Different pictures a second while the picture moves, or `None` if it never does.
+    pub fps: Option<f64>,
+    /// Where motion stopped and then jumped on: from the last picture before to the first one after.
+    pub freezes: Vec<Interval>,
+    /// Where nothing happened but a caret, a spinner or a clock. One that is still open ends at the time of
+    /// the summary.
+    pub idle: Vec<Interval>,
+    /// The freezes' total.
+    #[serde(rename = "frozen_s", with = "seconds")]
+    pub frozen: Duration,
+    /// How often a black or broken picture showed for a moment.
+    pub flashes: u64,
+    /// How many spells of flicker in brightness there were.
+    pub flickers: u64,
+}
