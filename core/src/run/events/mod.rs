@@ -63,7 +63,8 @@ impl Topics {
     }
 
     /// Blocks until there have been more than `seen` events, and returns how many; `None` once there can be no more.
-    /// One thread that waits here can serve any number of listeners, which then need only `try_next`.
+    /// One thread that waits here can serve any number of listeners, which then need only `try_next`. Cancelling
+    /// a listener counts as an event, so that the thread can end with the last one.
     #[doc(hidden)]
     pub fn wait_past(&self, seen: u64) -> Option<u64> {
         self.0.wait(|| false, |queue| Some(queue.published).filter(|&count| count > seen))
@@ -92,7 +93,10 @@ impl Listener {
     /// Stops listening, and makes blocked and later calls return. The stream goes on.
     pub fn cancel(&self) {
         self.cancelled.store(true, SeqCst);
-        self.queue.change(|queue| queue.detach(self.owner));
+        self.queue.change(|queue| {
+            queue.detach(self.owner);
+            queue.published += 1;
+        });
     }
 }
 

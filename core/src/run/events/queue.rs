@@ -113,7 +113,7 @@ pub(in crate::run) struct Queue {
     spare: Vec<Vec<f32>>,
     is_dense: bool,
     listeners_made: u64,
-    /// Events of any topic so far.
+    /// Events of any topic so far, and cancellations of listeners.
     pub published: u64,
     pub is_closed: bool,
 }
