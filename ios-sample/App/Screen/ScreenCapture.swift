@@ -53,7 +53,7 @@ final class ScreenCapture: NSObject, SCContentSharingPickerObserver, SCStreamDel
 
     private func start(_ filter: SCContentFilter) throws {
         finish()
-        // Blur and compression are judged at the screen's own size.
+        // Blur and compression are scored at the screen's own size.
         let (configuration, scale) = (SCStreamConfiguration(), CGFloat(filter.pointPixelScale))
         if !filter.contentRect.isEmpty {
             configuration.width = Int(filter.contentRect.width * scale)

@@ -1,6 +1,8 @@
 import Foundation
 
 /// What can go wrong, sorted by what the caller can do about it. Each message gives the cause and the remedy.
+///
+/// Later versions may add cases, so give a `switch` a `default`.
 public enum FrameScoreError: Error, Sendable, Hashable {
     /// The frame's format, size, strides, buffers or crop do not fit together.
     case invalidFrame(String)

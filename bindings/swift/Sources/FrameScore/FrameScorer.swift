@@ -8,23 +8,17 @@ internal import FrameScoreBridge
 /// let score = try await scorer.score(Frame(cgImage))
 /// ```
 ///
-/// Calls from several threads take turns, so every member but ``info`` and ``close()`` waits for a frame that
-/// is being scored. ``close()``, or the last release, frees everything.
-public final class FrameScorer: FrameScoring {
-    /// The model, its settings and its memory.
-    public let info: ModelInfo
-
-    private let native: NativeScorer
-    private let canvas = Canvas()
-    /// Held from scoring a frame until its values are copied.
+/// Calls from several threads take turns, so every member but `info` and `close()` waits for a frame that
+/// is being scored. `close()`, or the last release, frees everything.
+public final class FrameScorer: FrameSession, FrameScoring, @unchecked Sendable {
+    /// Held from scoring a frame until its score and values are copied.
     private let turn = Locked(())
     let queue = DispatchQueue(label: "framescore.scorer")
 
     /// Loads the model, runs it once and takes all the memory that scoring will need. This blocks; from a
     /// task, use ``open(_:)``.
     public init(_ options: Options = Options()) throws {
-        native = try options.open(NativeScorer.init(options:modelBytes:))
-        info = ModelInfo(native.info())
+        try super.init(options.open(isStream: false))
     }
 
     /// Opens a scorer without blocking the task's thread.
@@ -49,79 +43,71 @@ public final class FrameScorer: FrameScoring {
         try lending(&values, count: info.valueCount) { out in
             try turn.withLock { _ in
                 let score = try run(frame)
-                try scorerValues(scorer: native, out: &out)
+                guard try copyFrameValues(session: native, sequence: Int64(score.sequence), out: &out) else {
+                    throw FrameScoreError.closed
+                }
                 return score
             }
         }
     }
 
     private func run(_ frame: Frame) throws -> Score {
-        try Score(frame.pass(canvas: canvas, native.scoreBuffer, native.scorePlanes), shape: info.shape)
+        try take(frame, to: .score)
+        guard let score = native.latest() else { throw FrameScoreError.closed }
+        return Score(score, shape: info.shape)
+    }
+
+    /// Takes a file's next frame, which the core scores if the rate allows. Its result comes as an event.
+    func submit(_ frame: Frame) throws {
+        _ = try turn.withLock { _ in try take(frame, to: .submit) }
     }
 
     /// Takes a timestamped frame into the recording's motion, sizes and black, blank and still stretches without
     /// scoring it, which is far cheaper.
     public func see(_ frame: Frame) throws {
-        try turn.withLock { _ in try frame.pass(canvas: canvas, native.seeBuffer, native.seePlanes) }
+        _ = try turn.withLock { _ in try take(frame, to: .see) }
     }
 
     /// Starts on another recording or still: forgets the last frame and the summary, and counts sequence
     /// numbers from 0 again. The statistics go on.
     public func restart() {
-        native.restart()
+        // Only a stream is refused.
+        turn.withLock { _ in try? native.restart() }
     }
 
     /// Says that the recording ends at `timestamp`, so that the last frame holds until then.
     public func end(at timestamp: TimeInterval) throws {
-        try bridged { try native.endAt(timestamp: nanoseconds(timestamp, "the end")) }
+        let end = try nanoseconds(timestamp, "the end")
+        try turn.withLock { _ in try bridged { try native.endAt(timestamp: end) } }
     }
 
-    /// The interval and shutter events since the last call, oldest first. The latest 64 are kept.
+    /// The events that have not been taken, oldest first. A score that a call has returned or passed on is not
+    /// among them.
+    ///
+    /// Only the newest of each kind are kept, and ``Stats/overwrittenEvents`` counts the others.
+    public func takeEvents() -> [Event] {
+        takeEvents(of: [])
+    }
+
+    /// Like ``takeEvents()``, for intervals and the shutter alone.
     public func takeMoments() -> [Moment] {
-        native.takeMoments().map(Moment.init)
+        takeEvents(of: [.moments]).compactMap(\.moment)
     }
 
-    /// The motion events since the last call, oldest first. The latest 64 are kept.
+    /// Like ``takeEvents()``, for ``Options/motion`` alone.
     public func takeMotion() -> [MotionEvent] {
-        native.takeMotion().map(MotionEvent.init(_:))
+        takeEvents(of: [.motion]).compactMap(\.motion)
     }
 
-    /// The frames that ``Options/bestEvery`` has picked since the last call. The latest 64 are kept.
+    /// Like ``takeEvents()``, for the frames that ``Options/bestEvery`` has picked alone.
     public func takePicks() -> [BestFrame] {
-        native.takePicks().map(BestFrame.init(_:))
+        takeEvents(of: [.picks]).compactMap(\.pick)
     }
 
-    /// Arms the shutter again after it has fired. One with a preset first waits for a new scene.
-    public func resetShutter() {
-        native.resetShutter()
-    }
-
-    /// Arms the shutter again at once, even for the scene that it last took.
-    public func retake() {
-        native.retake()
-    }
-
-    /// The best frame of the hold on which the shutter last fired. It and its thumbnail stay until the next.
-    public var captured: BestFrame? { native.captured().map(BestFrame.init(_:)) }
-
-    /// The recording so far.
-    public var summary: Summary { Summary(native.summary()) }
-
-    /// The picture of a best frame, if ``Options/thumbnails`` asked for them and it is still among the best.
-    public func thumbnail(of frame: BestFrame) -> Thumbnail? {
-        native.thumbnail(sequence: Int64(frame.sequence)).map(Thumbnail.init)
-    }
-
-    /// The counts so far.
-    public var stats: Stats { Stats(native.stats()) }
-
-    /// Where the model runs.
-    public var provider: Provider { Provider(native.provider()) }
-
-    /// Interrupts a running inference, which throws ``FrameScoreError/closed``, and hands memory back. The
-    /// summary, thumbnails and statistics stay readable. Closing again does nothing.
-    public func close() {
-        native.shutDown()
-        canvas.release()
+    /// No `topics` means all.
+    func takeEvents(of topics: [Topic]) -> [Event] {
+        // Only a stream or an unknown topic is refused.
+        let events = try? native.takeEvents(names: topics.map(\.rawValue))
+        return events?.map { Event($0, shape: info.shape) } ?? []
     }
 }

@@ -12,12 +12,8 @@ internal import FrameScoreBridge
 /// ```
 ///
 /// Every member may be used from any thread. ``close()``, or the last release, frees everything.
-public final class FrameStream: FrameStreaming {
-    /// The model, its settings and its memory.
-    public let info: ModelInfo
-
-    private let native: NativeStream
-    private let canvas = Canvas()
+public final class FrameStream: FrameSession, FrameStreaming, @unchecked Sendable {
+    let listeners: Listeners
     private let monitor = Locked<DeviceMonitor?>(nil)
 
     /// Loads the model, runs it once and takes all the memory that scoring will need. This blocks; from a
@@ -27,10 +23,11 @@ public final class FrameStream: FrameStreaming {
     }
 
     init(_ options: Options, device: DeviceMonitor.Source?) throws {
-        native = try options.open(NativeStream.init(options:modelBytes:))
-        info = ModelInfo(native.info())
+        let native = try options.open(isStream: true)
+        listeners = try Listeners(bridged(native.topics))
+        super.init(native)
         if options.followsDeviceState, let device {
-            let started = DeviceMonitor(source: device) { [native] in native.setDeviceState($0) }
+            let started = DeviceMonitor(source: device) { native.setDeviceState($0) }
             monitor.withLock { $0 = started }
         }
     }
@@ -49,49 +46,54 @@ public final class FrameStream: FrameStreaming {
     /// - Throws: ``FrameScoreError/invalidFrame(_:)``, or ``FrameScoreError/closed``.
     @discardableResult
     public func submit(_ frame: Frame) throws -> Submitted {
-        try Submitted(code: frame.pass(canvas: canvas, native.submitBuffer, native.submitPlanes))
+        try Submitted(code: take(frame, to: .submit))
     }
 
-    /// The scores as they are made. The sequence ends when the stream closes or the task is cancelled.
+    /// Everything that the stream reports, in order. The sequence ends when the stream closes or the task is
+    /// cancelled.
     ///
-    /// Each call gives its own sequence, which does not keep the stream open. One that is read too slowly
-    /// keeps the newest `limit` scores (at least one) and holds nothing up. Scores made while nobody listens
-    /// for them go to the next listener, up to ``Options/resultCapacity``, as do those that the last left unread.
+    /// Each call gives its own sequence, which does not keep the stream open. One that is read too slowly holds
+    /// nothing up, and keeps the newest events of each kind; ``Stats/overwritten`` and ``Stats/overwrittenEvents``
+    /// count the others. Events of a kind that nobody listens for go to the next listener, as do those that the
+    /// last one left unread.
+    public func events() -> AsyncStream<Event> {
+        listen(to: nil) { $0 }
+    }
+
+    /// The scores among the ``events()``. A listener that falls behind keeps ``Options/resultCapacity`` of them.
+    public func scores() -> AsyncStream<Score> {
+        listen(to: .scores) { $0.score }
+    }
+
+    /// Like ``scores()``, keeping the newest `limit` (at least one) for a listener that falls behind.
     public func scores(buffering limit: Int) -> AsyncStream<Score> {
-        native.listen(to: .scores, keeping: limit) { [shape = info.shape] in
-            if case .scored(let score) = $0 { Score(score, shape: shape) } else { nil }
-        }
+        listen(to: .scores, keeping: limit) { $0.score }
     }
 
-    /// Starts and ends of intervals, and the shutter. Like ``scores(buffering:)``, keeping the newest 64.
-    public func moments() -> AsyncStream<Moment> {
-        native.listen(to: .moments, keeping: 64) {
-            if case .happened(let moment) = $0 { Moment(moment) } else { nil }
-        }
-    }
-
-    /// The sharpest frame of each stretch of ``Options/bestEvery``, once that is over. Like
-    /// ``scores(buffering:)``, keeping the newest 64.
-    public func picks() -> AsyncStream<BestFrame> {
-        native.listen(to: .picks, keeping: 64) {
-            if case .picked(let frame) = $0 { BestFrame(frame) } else { nil }
-        }
-    }
-
-    /// The frames on which the model failed. Like ``scores(buffering:)``, keeping the newest 64.
+    /// The frames on which the model failed, among the ``events()``.
     public func failures() -> AsyncStream<Failure> {
-        native.listen(to: .failures, keeping: 64) {
-            guard case .failed(let sequence, let timestamp, let fault) = $0 else { return nil }
-            return Failure(sequence: Int(sequence), timestamp: seconds(timestamp), error: .init(fault))
-        }
+        listen(to: .failures) { $0.failure }
     }
 
-    /// Freezes, idle time and the picture rate, if ``Options/motion`` asked for them. Like
-    /// ``scores(buffering:)``, keeping the newest 64.
+    /// The starts and ends of intervals, and the shutter, among the ``events()``.
+    public func moments() -> AsyncStream<Moment> {
+        listen(to: .moments) { $0.moment }
+    }
+
+    /// The freezes, idle time and picture rates among the ``events()``, if ``Options/motion`` asked for them.
     public func motion() -> AsyncStream<MotionEvent> {
-        native.listen(to: .motion, keeping: 64) {
-            if case .moved(let event) = $0 { MotionEvent(event) } else { nil }
-        }
+        listen(to: .motion) { $0.motion }
+    }
+
+    /// The sharpest frame of each stretch of ``Options/bestEvery``, among the ``events()``.
+    public func picks() -> AsyncStream<BestFrame> {
+        listen(to: .picks) { $0.pick }
+    }
+
+    private func listen<Element: Sendable>(
+        to topic: Topic?, keeping limit: Int? = nil, as pick: @escaping @Sendable (Event) -> Element?
+    ) -> AsyncStream<Element> {
+        listeners.listen(to: topic, keeping: limit) { [shape = info.shape] in pick(Event($0, shape: shape)) }
     }
 
     /// The newest score, whether or not anyone has read it.
@@ -107,7 +109,7 @@ public final class FrameStream: FrameStreaming {
     /// - Returns: `false` if newer frames have already overwritten the values.
     public func copyValues(of score: Score, into values: inout [Float]) throws -> Bool {
         try lending(&values, count: info.valueCount) {
-            try streamValues(stream: native, sequence: Int64(score.sequence), out: &$0)
+            try copyFrameValues(session: native, sequence: Int64(score.sequence), out: &$0)
         }
     }
 
@@ -124,40 +126,14 @@ public final class FrameStream: FrameStreaming {
 
     /// Refuses frames and stops the timeline's clock until ``resume()``. A waiting frame is still scored.
     public func pause() {
-        native.pause()
+        // Only a scorer is refused.
+        try? native.setPaused(paused: true)
     }
 
     /// Ends a pause.
     public func resume() {
-        native.resume()
+        try? native.setPaused(paused: false)
     }
-
-    /// Arms the shutter again after it has fired. One with a preset first waits for a new scene.
-    public func resetShutter() {
-        native.resetShutter()
-    }
-
-    /// Arms the shutter again at once, even for the scene that it last took.
-    public func retake() {
-        native.retake()
-    }
-
-    /// The best frame of the hold on which the shutter last fired. It and its thumbnail stay until the next.
-    public var captured: BestFrame? { native.captured().map(BestFrame.init(_:)) }
-
-    /// The recording so far, with the last score holding until now.
-    public var summary: Summary { Summary(native.summary()) }
-
-    /// The picture of a best frame, if ``Options/thumbnails`` asked for them and it is still among the best.
-    public func thumbnail(of frame: BestFrame) -> Thumbnail? {
-        native.thumbnail(sequence: Int64(frame.sequence)).map(Thumbnail.init)
-    }
-
-    /// The counts so far.
-    public var stats: Stats { Stats(native.stats()) }
-
-    /// Where the model runs.
-    public var provider: Provider { Provider(native.provider()) }
 
     /// Scores the waiting frame, whatever the cap, then closes. This blocks for up to two inferences.
     public func finish() {
@@ -182,12 +158,8 @@ public final class FrameStream: FrameStreaming {
         }
     }
 
-    /// Interrupts the model, counts unfinished frames as dropped, ends every listener's loop and hands memory
-    /// back. It waits only for the model's current operator. Results, the summary, thumbnails and the
-    /// statistics stay readable. Closing again does nothing.
-    public func close() {
-        native.shutDown()
-        canvas.release()
+    public override func close() {
+        super.close()
         monitor.withLock { $0 = nil }
     }
 }

@@ -13,6 +13,10 @@ public protocol FrameStreaming: Sendable {
     /// Hands a frame over without waiting.
     @discardableResult
     func submit(_ frame: Frame) throws -> Submitted
+    /// Everything that the stream reports, in order.
+    func events() -> AsyncStream<Event>
+    /// The scores as they are made.
+    func scores() -> AsyncStream<Score>
     /// The scores as they are made, of which the newest `limit` are kept for a listener that falls behind.
     func scores(buffering limit: Int) -> AsyncStream<Score>
     /// Starts and ends of intervals, and the shutter.
@@ -29,10 +33,26 @@ public protocol FrameStreaming: Sendable {
     func close()
 }
 
+// What a fake may leave out.
 extension FrameStreaming {
-    /// The scores as they are made, of which the newest 64 are kept for a listener that falls behind.
+    /// A fake's scores and moments, as each comes.
+    public func events() -> AsyncStream<Event> {
+        let (scores, moments) = (scores(), moments())
+        return AsyncStream { events in
+            let merging = Task {
+                await withTaskGroup(of: Void.self) { group in
+                    group.addTask { for await score in scores { events.yield(Event(score: score)) } }
+                    group.addTask { for await moment in moments { events.yield(Event(moment: moment)) } }
+                }
+                events.finish()
+            }
+            events.onTermination = { _ in merging.cancel() }
+        }
+    }
+
+    /// All of a fake's scores.
     public func scores() -> AsyncStream<Score> {
-        scores(buffering: 64)
+        scores(buffering: .max)
     }
 
     /// A sequence that ends at once, for a fake that has nothing to say of motion.

@@ -641,13 +641,11 @@ fileprivate struct FfiConverterData: FfiConverterRustBuffer {
 
 public protocol NativeListenerProtocol: AnyObject, Sendable {
     
-    /**
-     * Blocks until there is an event, and leaves it. False once cancelled, or ended with nothing unread.
-     */
-    func awaitEvent()  -> Bool
-    
     func cancel() 
     
+    /**
+     * The oldest unread event, if there is one now.
+     */
     func takeEvent()  -> NativeEvent?
     
 }
@@ -704,18 +702,6 @@ open class NativeListener: NativeListenerProtocol, @unchecked Sendable {
     
 
     
-    /**
-     * Blocks until there is an event, and leaves it. False once cancelled, or ended with nothing unread.
-     */
-open func awaitEvent() -> Bool  {
-    return try!  FfiConverterBool.lift(try! rustCall() {
-        uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativelistener_await_event(
-            self.uniffiCloneHandle(),uniffiCallStatus
-    )
-})
-}
-    
 open func cancel()  {try! rustCall() {
         uniffiCallStatus in
     uniffi_framescore_ffi_fn_method_nativelistener_cancel(
@@ -724,6 +710,9 @@ open func cancel()  {try! rustCall() {
 }
 }
     
+    /**
+     * The oldest unread event, if there is one now.
+     */
 open func takeEvent() -> NativeEvent?  {
     return try!  FfiConverterOptionTypeNativeEvent.lift(try! rustCall() {
         uniffiCallStatus in
@@ -783,608 +772,13 @@ public func FfiConverterTypeNativeListener_lift(_ handle: UInt64) throws -> Nati
 
 
 
-/**
- * Does not keep its stream open, and holds only unread events once that has closed.
- */
-public protocol NativeReaderProtocol: AnyObject, Sendable {
-    
-    func listen(topic: NativeTopic, keep: Int32?)  -> NativeListener
-    
-}
-/**
- * Does not keep its stream open, and holds only unread events once that has closed.
- */
-open class NativeReader: NativeReaderProtocol, @unchecked Sendable {
-    fileprivate let handle: UInt64
-
-    /// Used to instantiate a [FFIObject] without an actual handle, for fakes in tests, mostly.
-#if swift(>=5.8)
-    @_documentation(visibility: private)
-#endif
-    public struct NoHandle {
-        public init() {}
-    }
-
-    // TODO: We'd like this to be `private` but for Swifty reasons,
-    // we can't implement `FfiConverter` without making this `required` and we can't
-    // make it `required` without making it `public`.
-#if swift(>=5.8)
-    @_documentation(visibility: private)
-#endif
-    required public init(unsafeFromHandle handle: UInt64) {
-        self.handle = handle
-    }
-
-    // This constructor can be used to instantiate a fake object.
-    // - Parameter noHandle: Placeholder value so we can have a constructor separate from the default empty one that may be implemented for classes extending [FFIObject].
-    //
-    // - Warning:
-    //     Any object instantiated with this constructor cannot be passed to an actual Rust-backed object. Since there isn't a backing handle the FFI lower functions will crash.
-#if swift(>=5.8)
-    @_documentation(visibility: private)
-#endif
-    public init(noHandle: NoHandle) {
-        self.handle = 0
-    }
-
-#if swift(>=5.8)
-    @_documentation(visibility: private)
-#endif
-    public func uniffiCloneHandle() -> UInt64 {
-        return try! rustCall { uniffi_framescore_ffi_fn_clone_nativereader(self.handle, $0) }
-    }
-    // No primary constructor declared for this class.
-
-    deinit {
-        if handle == 0 {
-            // Mock objects have handle=0 don't try to free them
-            return
-        }
-
-        try! rustCall { uniffi_framescore_ffi_fn_free_nativereader(handle, $0) }
-    }
-
-    
-
-    
-open func listen(topic: NativeTopic, keep: Int32?) -> NativeListener  {
-    return try!  FfiConverterTypeNativeListener_lift(try! rustCall() {
-        uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativereader_listen(
-            self.uniffiCloneHandle(),
-        FfiConverterTypeNativeTopic_lower(topic),
-        FfiConverterOptionInt32.lower(keep),uniffiCallStatus
-    )
-})
-}
-    
-
-    
-}
-
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public struct FfiConverterTypeNativeReader: FfiConverter {
-    typealias FfiType = UInt64
-    typealias SwiftType = NativeReader
-
-    public static func lift(_ handle: UInt64) throws -> NativeReader {
-        return NativeReader(unsafeFromHandle: handle)
-    }
-
-    public static func lower(_ value: NativeReader) -> UInt64 {
-        return value.uniffiCloneHandle()
-    }
-
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeReader {
-        let handle: UInt64 = try readInt(&buf)
-        return try lift(handle)
-    }
-
-    public static func write(_ value: NativeReader, into buf: inout [UInt8]) {
-        writeInt(&buf, lower(value))
-    }
-}
-
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public func FfiConverterTypeNativeReader_lift(_ handle: UInt64) throws -> NativeReader {
-    return try FfiConverterTypeNativeReader.lift(handle)
-}
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-@Sendable public func FfiConverterTypeNativeReader_lower(_ value: NativeReader) -> UInt64 {
-    return FfiConverterTypeNativeReader.lower(value)
-}
-
-
-
-
-
-
-public protocol NativeScorerProtocol: AnyObject, Sendable {
-    
-    func captured()  -> NativeBestFrame?
+public protocol NativeSessionProtocol: AnyObject, Sendable {
     
     /**
-     * The frames that may have a thumbnail.
+     * The one way in for a frame. Returns its sequence number, or why it was not taken for scoring: -1 busy,
+     * -2 rate cap, -3 overlap, -4 paused.
      */
-    func contenders()  -> [Int64]
-    
-    func endAt(timestamp: Int64) throws 
-    
-    func info()  -> NativeInfo
-    
-    func provider()  -> NativeProvider
-    
-    func resetShutter() 
-    
-    func restart() 
-    
-    func retake() 
-    
-    func scoreBuffer(data: Data, rowStride: Int32, format: Int32, width: Int32, height: Int32, matrix: Int32, fullRange: Bool, transfer: Int32, cropX: Int32, cropY: Int32, cropWidth: Int32, cropHeight: Int32, regionX: Float, regionY: Float, regionWidth: Float, regionHeight: Float, subjectX: Float, subjectY: Float, subjectWidth: Float, subjectHeight: Float, rotation: Int32, mirror: Bool, timestamp: Int64) throws  -> NativeScore
-    
-    func scorePlanes(planeCount: Int32, plane0: Data, rowStride0: Int32, pixelStride0: Int32, plane1: Data, rowStride1: Int32, pixelStride1: Int32, plane2: Data, rowStride2: Int32, pixelStride2: Int32, format: Int32, width: Int32, height: Int32, matrix: Int32, fullRange: Bool, transfer: Int32, cropX: Int32, cropY: Int32, cropWidth: Int32, cropHeight: Int32, regionX: Float, regionY: Float, regionWidth: Float, regionHeight: Float, subjectX: Float, subjectY: Float, subjectWidth: Float, subjectHeight: Float, rotation: Int32, mirror: Bool, timestamp: Int64) throws  -> NativeScore
-    
-    func seeBuffer(data: Data, rowStride: Int32, format: Int32, width: Int32, height: Int32, matrix: Int32, fullRange: Bool, transfer: Int32, cropX: Int32, cropY: Int32, cropWidth: Int32, cropHeight: Int32, regionX: Float, regionY: Float, regionWidth: Float, regionHeight: Float, subjectX: Float, subjectY: Float, subjectWidth: Float, subjectHeight: Float, rotation: Int32, mirror: Bool, timestamp: Int64) throws 
-    
-    func seePlanes(planeCount: Int32, plane0: Data, rowStride0: Int32, pixelStride0: Int32, plane1: Data, rowStride1: Int32, pixelStride1: Int32, plane2: Data, rowStride2: Int32, pixelStride2: Int32, format: Int32, width: Int32, height: Int32, matrix: Int32, fullRange: Bool, transfer: Int32, cropX: Int32, cropY: Int32, cropWidth: Int32, cropHeight: Int32, regionX: Float, regionY: Float, regionWidth: Float, regionHeight: Float, subjectX: Float, subjectY: Float, subjectWidth: Float, subjectHeight: Float, rotation: Int32, mirror: Bool, timestamp: Int64) throws 
-    
-    /**
-     * Interrupts a running inference, then closes.
-     */
-    func shutDown() 
-    
-    func stats()  -> NativeStats
-    
-    func summary()  -> NativeSummary
-    
-    /**
-     * Every moment not yet taken, oldest first.
-     */
-    func takeMoments()  -> [NativeMoment]
-    
-    /**
-     * Every motion event not yet taken, oldest first.
-     */
-    func takeMotion()  -> [NativeMotionEvent]
-    
-    /**
-     * Every pick not yet taken, oldest first.
-     */
-    func takePicks()  -> [NativeBestFrame]
-    
-    func thumbnail(sequence: Int64)  -> NativeImage?
-    
-}
-open class NativeScorer: NativeScorerProtocol, @unchecked Sendable {
-    fileprivate let handle: UInt64
-
-    /// Used to instantiate a [FFIObject] without an actual handle, for fakes in tests, mostly.
-#if swift(>=5.8)
-    @_documentation(visibility: private)
-#endif
-    public struct NoHandle {
-        public init() {}
-    }
-
-    // TODO: We'd like this to be `private` but for Swifty reasons,
-    // we can't implement `FfiConverter` without making this `required` and we can't
-    // make it `required` without making it `public`.
-#if swift(>=5.8)
-    @_documentation(visibility: private)
-#endif
-    required public init(unsafeFromHandle handle: UInt64) {
-        self.handle = handle
-    }
-
-    // This constructor can be used to instantiate a fake object.
-    // - Parameter noHandle: Placeholder value so we can have a constructor separate from the default empty one that may be implemented for classes extending [FFIObject].
-    //
-    // - Warning:
-    //     Any object instantiated with this constructor cannot be passed to an actual Rust-backed object. Since there isn't a backing handle the FFI lower functions will crash.
-#if swift(>=5.8)
-    @_documentation(visibility: private)
-#endif
-    public init(noHandle: NoHandle) {
-        self.handle = 0
-    }
-
-#if swift(>=5.8)
-    @_documentation(visibility: private)
-#endif
-    public func uniffiCloneHandle() -> UInt64 {
-        return try! rustCall { uniffi_framescore_ffi_fn_clone_nativescorer(self.handle, $0) }
-    }
-public convenience init(options: NativeOptions, modelBytes: Data)throws  {
-    let handle =
-        try rustCallWithError(FfiConverterTypeNativeError_lift) {
-        uniffiCallStatus in
-        FfiConverterByRefBytes.lower(modelBytes) { modelBytesFb in
-    uniffi_framescore_ffi_fn_constructor_nativescorer_new(
-        FfiConverterTypeNativeOptions_lower(options),
-        modelBytesFb,uniffiCallStatus
-    )
-        }
-}
-    self.init(unsafeFromHandle: handle)
-}
-
-    deinit {
-        if handle == 0 {
-            // Mock objects have handle=0 don't try to free them
-            return
-        }
-
-        try! rustCall { uniffi_framescore_ffi_fn_free_nativescorer(handle, $0) }
-    }
-
-    
-
-    
-open func captured() -> NativeBestFrame?  {
-    return try!  FfiConverterOptionTypeNativeBestFrame.lift(try! rustCall() {
-        uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativescorer_captured(
-            self.uniffiCloneHandle(),uniffiCallStatus
-    )
-})
-}
-    
-    /**
-     * The frames that may have a thumbnail.
-     */
-open func contenders() -> [Int64]  {
-    return try!  FfiConverterSequenceInt64.lift(try! rustCall() {
-        uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativescorer_contenders(
-            self.uniffiCloneHandle(),uniffiCallStatus
-    )
-})
-}
-    
-open func endAt(timestamp: Int64)throws   {try rustCallWithError(FfiConverterTypeNativeError_lift) {
-        uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativescorer_end_at(
-            self.uniffiCloneHandle(),
-        FfiConverterInt64.lower(timestamp),uniffiCallStatus
-    )
-}
-}
-    
-open func info() -> NativeInfo  {
-    return try!  FfiConverterTypeNativeInfo_lift(try! rustCall() {
-        uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativescorer_info(
-            self.uniffiCloneHandle(),uniffiCallStatus
-    )
-})
-}
-    
-open func provider() -> NativeProvider  {
-    return try!  FfiConverterTypeNativeProvider_lift(try! rustCall() {
-        uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativescorer_provider(
-            self.uniffiCloneHandle(),uniffiCallStatus
-    )
-})
-}
-    
-open func resetShutter()  {try! rustCall() {
-        uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativescorer_reset_shutter(
-            self.uniffiCloneHandle(),uniffiCallStatus
-    )
-}
-}
-    
-open func restart()  {try! rustCall() {
-        uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativescorer_restart(
-            self.uniffiCloneHandle(),uniffiCallStatus
-    )
-}
-}
-    
-open func retake()  {try! rustCall() {
-        uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativescorer_retake(
-            self.uniffiCloneHandle(),uniffiCallStatus
-    )
-}
-}
-    
-open func scoreBuffer(data: Data, rowStride: Int32, format: Int32, width: Int32, height: Int32, matrix: Int32, fullRange: Bool, transfer: Int32, cropX: Int32, cropY: Int32, cropWidth: Int32, cropHeight: Int32, regionX: Float, regionY: Float, regionWidth: Float, regionHeight: Float, subjectX: Float, subjectY: Float, subjectWidth: Float, subjectHeight: Float, rotation: Int32, mirror: Bool, timestamp: Int64)throws  -> NativeScore  {
-    return try  FfiConverterTypeNativeScore_lift(try rustCallWithError(FfiConverterTypeNativeError_lift) {
-        uniffiCallStatus in
-        FfiConverterByRefBytes.lower(data) { dataFb in
-    uniffi_framescore_ffi_fn_method_nativescorer_score_buffer(
-            self.uniffiCloneHandle(),
-        dataFb,
-        FfiConverterInt32.lower(rowStride),
-        FfiConverterInt32.lower(format),
-        FfiConverterInt32.lower(width),
-        FfiConverterInt32.lower(height),
-        FfiConverterInt32.lower(matrix),
-        FfiConverterBool.lower(fullRange),
-        FfiConverterInt32.lower(transfer),
-        FfiConverterInt32.lower(cropX),
-        FfiConverterInt32.lower(cropY),
-        FfiConverterInt32.lower(cropWidth),
-        FfiConverterInt32.lower(cropHeight),
-        FfiConverterFloat.lower(regionX),
-        FfiConverterFloat.lower(regionY),
-        FfiConverterFloat.lower(regionWidth),
-        FfiConverterFloat.lower(regionHeight),
-        FfiConverterFloat.lower(subjectX),
-        FfiConverterFloat.lower(subjectY),
-        FfiConverterFloat.lower(subjectWidth),
-        FfiConverterFloat.lower(subjectHeight),
-        FfiConverterInt32.lower(rotation),
-        FfiConverterBool.lower(mirror),
-        FfiConverterInt64.lower(timestamp),uniffiCallStatus
-    )
-        }
-})
-}
-    
-open func scorePlanes(planeCount: Int32, plane0: Data, rowStride0: Int32, pixelStride0: Int32, plane1: Data, rowStride1: Int32, pixelStride1: Int32, plane2: Data, rowStride2: Int32, pixelStride2: Int32, format: Int32, width: Int32, height: Int32, matrix: Int32, fullRange: Bool, transfer: Int32, cropX: Int32, cropY: Int32, cropWidth: Int32, cropHeight: Int32, regionX: Float, regionY: Float, regionWidth: Float, regionHeight: Float, subjectX: Float, subjectY: Float, subjectWidth: Float, subjectHeight: Float, rotation: Int32, mirror: Bool, timestamp: Int64)throws  -> NativeScore  {
-    return try  FfiConverterTypeNativeScore_lift(try rustCallWithError(FfiConverterTypeNativeError_lift) {
-        uniffiCallStatus in
-        FfiConverterByRefBytes.lower(plane0) { plane0Fb in
-        FfiConverterByRefBytes.lower(plane1) { plane1Fb in
-        FfiConverterByRefBytes.lower(plane2) { plane2Fb in
-    uniffi_framescore_ffi_fn_method_nativescorer_score_planes(
-            self.uniffiCloneHandle(),
-        FfiConverterInt32.lower(planeCount),
-        plane0Fb,
-        FfiConverterInt32.lower(rowStride0),
-        FfiConverterInt32.lower(pixelStride0),
-        plane1Fb,
-        FfiConverterInt32.lower(rowStride1),
-        FfiConverterInt32.lower(pixelStride1),
-        plane2Fb,
-        FfiConverterInt32.lower(rowStride2),
-        FfiConverterInt32.lower(pixelStride2),
-        FfiConverterInt32.lower(format),
-        FfiConverterInt32.lower(width),
-        FfiConverterInt32.lower(height),
-        FfiConverterInt32.lower(matrix),
-        FfiConverterBool.lower(fullRange),
-        FfiConverterInt32.lower(transfer),
-        FfiConverterInt32.lower(cropX),
-        FfiConverterInt32.lower(cropY),
-        FfiConverterInt32.lower(cropWidth),
-        FfiConverterInt32.lower(cropHeight),
-        FfiConverterFloat.lower(regionX),
-        FfiConverterFloat.lower(regionY),
-        FfiConverterFloat.lower(regionWidth),
-        FfiConverterFloat.lower(regionHeight),
-        FfiConverterFloat.lower(subjectX),
-        FfiConverterFloat.lower(subjectY),
-        FfiConverterFloat.lower(subjectWidth),
-        FfiConverterFloat.lower(subjectHeight),
-        FfiConverterInt32.lower(rotation),
-        FfiConverterBool.lower(mirror),
-        FfiConverterInt64.lower(timestamp),uniffiCallStatus
-    )
-        }
-        }
-        }
-})
-}
-    
-open func seeBuffer(data: Data, rowStride: Int32, format: Int32, width: Int32, height: Int32, matrix: Int32, fullRange: Bool, transfer: Int32, cropX: Int32, cropY: Int32, cropWidth: Int32, cropHeight: Int32, regionX: Float, regionY: Float, regionWidth: Float, regionHeight: Float, subjectX: Float, subjectY: Float, subjectWidth: Float, subjectHeight: Float, rotation: Int32, mirror: Bool, timestamp: Int64)throws   {try rustCallWithError(FfiConverterTypeNativeError_lift) {
-        uniffiCallStatus in
-        FfiConverterByRefBytes.lower(data) { dataFb in
-    uniffi_framescore_ffi_fn_method_nativescorer_see_buffer(
-            self.uniffiCloneHandle(),
-        dataFb,
-        FfiConverterInt32.lower(rowStride),
-        FfiConverterInt32.lower(format),
-        FfiConverterInt32.lower(width),
-        FfiConverterInt32.lower(height),
-        FfiConverterInt32.lower(matrix),
-        FfiConverterBool.lower(fullRange),
-        FfiConverterInt32.lower(transfer),
-        FfiConverterInt32.lower(cropX),
-        FfiConverterInt32.lower(cropY),
-        FfiConverterInt32.lower(cropWidth),
-        FfiConverterInt32.lower(cropHeight),
-        FfiConverterFloat.lower(regionX),
-        FfiConverterFloat.lower(regionY),
-        FfiConverterFloat.lower(regionWidth),
-        FfiConverterFloat.lower(regionHeight),
-        FfiConverterFloat.lower(subjectX),
-        FfiConverterFloat.lower(subjectY),
-        FfiConverterFloat.lower(subjectWidth),
-        FfiConverterFloat.lower(subjectHeight),
-        FfiConverterInt32.lower(rotation),
-        FfiConverterBool.lower(mirror),
-        FfiConverterInt64.lower(timestamp),uniffiCallStatus
-    )
-        }
-}
-}
-    
-open func seePlanes(planeCount: Int32, plane0: Data, rowStride0: Int32, pixelStride0: Int32, plane1: Data, rowStride1: Int32, pixelStride1: Int32, plane2: Data, rowStride2: Int32, pixelStride2: Int32, format: Int32, width: Int32, height: Int32, matrix: Int32, fullRange: Bool, transfer: Int32, cropX: Int32, cropY: Int32, cropWidth: Int32, cropHeight: Int32, regionX: Float, regionY: Float, regionWidth: Float, regionHeight: Float, subjectX: Float, subjectY: Float, subjectWidth: Float, subjectHeight: Float, rotation: Int32, mirror: Bool, timestamp: Int64)throws   {try rustCallWithError(FfiConverterTypeNativeError_lift) {
-        uniffiCallStatus in
-        FfiConverterByRefBytes.lower(plane0) { plane0Fb in
-        FfiConverterByRefBytes.lower(plane1) { plane1Fb in
-        FfiConverterByRefBytes.lower(plane2) { plane2Fb in
-    uniffi_framescore_ffi_fn_method_nativescorer_see_planes(
-            self.uniffiCloneHandle(),
-        FfiConverterInt32.lower(planeCount),
-        plane0Fb,
-        FfiConverterInt32.lower(rowStride0),
-        FfiConverterInt32.lower(pixelStride0),
-        plane1Fb,
-        FfiConverterInt32.lower(rowStride1),
-        FfiConverterInt32.lower(pixelStride1),
-        plane2Fb,
-        FfiConverterInt32.lower(rowStride2),
-        FfiConverterInt32.lower(pixelStride2),
-        FfiConverterInt32.lower(format),
-        FfiConverterInt32.lower(width),
-        FfiConverterInt32.lower(height),
-        FfiConverterInt32.lower(matrix),
-        FfiConverterBool.lower(fullRange),
-        FfiConverterInt32.lower(transfer),
-        FfiConverterInt32.lower(cropX),
-        FfiConverterInt32.lower(cropY),
-        FfiConverterInt32.lower(cropWidth),
-        FfiConverterInt32.lower(cropHeight),
-        FfiConverterFloat.lower(regionX),
-        FfiConverterFloat.lower(regionY),
-        FfiConverterFloat.lower(regionWidth),
-        FfiConverterFloat.lower(regionHeight),
-        FfiConverterFloat.lower(subjectX),
-        FfiConverterFloat.lower(subjectY),
-        FfiConverterFloat.lower(subjectWidth),
-        FfiConverterFloat.lower(subjectHeight),
-        FfiConverterInt32.lower(rotation),
-        FfiConverterBool.lower(mirror),
-        FfiConverterInt64.lower(timestamp),uniffiCallStatus
-    )
-        }
-        }
-        }
-}
-}
-    
-    /**
-     * Interrupts a running inference, then closes.
-     */
-open func shutDown()  {try! rustCall() {
-        uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativescorer_shut_down(
-            self.uniffiCloneHandle(),uniffiCallStatus
-    )
-}
-}
-    
-open func stats() -> NativeStats  {
-    return try!  FfiConverterTypeNativeStats_lift(try! rustCall() {
-        uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativescorer_stats(
-            self.uniffiCloneHandle(),uniffiCallStatus
-    )
-})
-}
-    
-open func summary() -> NativeSummary  {
-    return try!  FfiConverterTypeNativeSummary_lift(try! rustCall() {
-        uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativescorer_summary(
-            self.uniffiCloneHandle(),uniffiCallStatus
-    )
-})
-}
-    
-    /**
-     * Every moment not yet taken, oldest first.
-     */
-open func takeMoments() -> [NativeMoment]  {
-    return try!  FfiConverterSequenceTypeNativeMoment.lift(try! rustCall() {
-        uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativescorer_take_moments(
-            self.uniffiCloneHandle(),uniffiCallStatus
-    )
-})
-}
-    
-    /**
-     * Every motion event not yet taken, oldest first.
-     */
-open func takeMotion() -> [NativeMotionEvent]  {
-    return try!  FfiConverterSequenceTypeNativeMotionEvent.lift(try! rustCall() {
-        uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativescorer_take_motion(
-            self.uniffiCloneHandle(),uniffiCallStatus
-    )
-})
-}
-    
-    /**
-     * Every pick not yet taken, oldest first.
-     */
-open func takePicks() -> [NativeBestFrame]  {
-    return try!  FfiConverterSequenceTypeNativeBestFrame.lift(try! rustCall() {
-        uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativescorer_take_picks(
-            self.uniffiCloneHandle(),uniffiCallStatus
-    )
-})
-}
-    
-open func thumbnail(sequence: Int64) -> NativeImage?  {
-    return try!  FfiConverterOptionTypeNativeImage.lift(try! rustCall() {
-        uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativescorer_thumbnail(
-            self.uniffiCloneHandle(),
-        FfiConverterInt64.lower(sequence),uniffiCallStatus
-    )
-})
-}
-    
-
-    
-}
-
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public struct FfiConverterTypeNativeScorer: FfiConverter {
-    typealias FfiType = UInt64
-    typealias SwiftType = NativeScorer
-
-    public static func lift(_ handle: UInt64) throws -> NativeScorer {
-        return NativeScorer(unsafeFromHandle: handle)
-    }
-
-    public static func lower(_ value: NativeScorer) -> UInt64 {
-        return value.uniffiCloneHandle()
-    }
-
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeScorer {
-        let handle: UInt64 = try readInt(&buf)
-        return try lift(handle)
-    }
-
-    public static func write(_ value: NativeScorer, into buf: inout [UInt8]) {
-        writeInt(&buf, lower(value))
-    }
-}
-
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public func FfiConverterTypeNativeScorer_lift(_ handle: UInt64) throws -> NativeScorer {
-    return try FfiConverterTypeNativeScorer.lift(handle)
-}
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-@Sendable public func FfiConverterTypeNativeScorer_lower(_ value: NativeScorer) -> UInt64 {
-    return FfiConverterTypeNativeScorer.lower(value)
-}
-
-
-
-
-
-
-public protocol NativeStreamProtocol: AnyObject, Sendable {
+    func takeFrame(action: Int32, planeCount: Int32, plane0: Data, rowStride0: Int32, pixelStride0: Int32, plane1: Data, rowStride1: Int32, pixelStride1: Int32, plane2: Data, rowStride2: Int32, pixelStride2: Int32, format: Int32, width: Int32, height: Int32, matrix: Int32, fullRange: Bool, transfer: Int32, cropX: Int32, cropY: Int32, cropWidth: Int32, cropHeight: Int32, regionX: Float, regionY: Float, regionWidth: Float, regionHeight: Float, subjectX: Float, subjectY: Float, subjectWidth: Float, subjectHeight: Float, rotation: Int32, mirror: Bool, timestamp: Int64) throws  -> Int64
     
     func captured()  -> NativeBestFrame?
     
@@ -1398,12 +792,17 @@ public protocol NativeStreamProtocol: AnyObject, Sendable {
     /**
      * 0 for now, the nanoseconds after which to ask again, or -1 for none.
      */
-    func demand()  -> Int64
+    func demand() throws  -> Int64
+    
+    func endAt(timestamp: Int64) throws 
     
     func finish(timestamp: Int64?) throws 
     
     func info()  -> NativeInfo
     
+    /**
+     * A stream's newest score, or that of the frame which a scorer was last told to score.
+     */
     func latest()  -> NativeScore?
     
     func offer(timestamp: Int64, width: Int32, height: Int32) throws 
@@ -1413,39 +812,41 @@ public protocol NativeStreamProtocol: AnyObject, Sendable {
      */
     func offerPicture(rgba: Data, pictureWidth: Int32, pictureHeight: Int32, timestamp: Int64, width: Int32, height: Int32) throws 
     
-    func pause() 
-    
     func provider()  -> NativeProvider
-    
-    func reader()  -> NativeReader
     
     func resetShutter() 
     
-    func resume() 
+    func restart() throws 
     
     func retake() 
     
-    func setDeviceState(thermal: NativeThermal, lowPower: Bool) 
+    func setDeviceState(thermal: String, lowPower: Bool) throws 
     
     func setMaxFps(fps: Double?) throws 
     
+    func setPaused(paused: Bool) throws 
+    
     /**
-     * The core's `close`, a name that UniFFI takes for releasing the handle in Kotlin.
+     * The core's `close`, a name that UniFFI takes for releasing the handle in Kotlin. It interrupts a running
+     * inference.
      */
     func shutDown() 
     
     func stats()  -> NativeStats
     
-    func submitBuffer(data: Data, rowStride: Int32, format: Int32, width: Int32, height: Int32, matrix: Int32, fullRange: Bool, transfer: Int32, cropX: Int32, cropY: Int32, cropWidth: Int32, cropHeight: Int32, regionX: Float, regionY: Float, regionWidth: Float, regionHeight: Float, subjectX: Float, subjectY: Float, subjectWidth: Float, subjectHeight: Float, rotation: Int32, mirror: Bool, timestamp: Int64) throws  -> Int64
-    
-    func submitPlanes(planeCount: Int32, plane0: Data, rowStride0: Int32, pixelStride0: Int32, plane1: Data, rowStride1: Int32, pixelStride1: Int32, plane2: Data, rowStride2: Int32, pixelStride2: Int32, format: Int32, width: Int32, height: Int32, matrix: Int32, fullRange: Bool, transfer: Int32, cropX: Int32, cropY: Int32, cropWidth: Int32, cropHeight: Int32, regionX: Float, regionY: Float, regionWidth: Float, regionHeight: Float, subjectX: Float, subjectY: Float, subjectWidth: Float, subjectHeight: Float, rotation: Int32, mirror: Bool, timestamp: Int64) throws  -> Int64
-    
     func summary()  -> NativeSummary
+    
+    /**
+     * Every event of these topics that has not been taken, in order. No `names` means all topics.
+     */
+    func takeEvents(names: [String]) throws  -> [NativeEvent]
     
     func thumbnail(sequence: Int64)  -> NativeImage?
     
+    func topics() throws  -> NativeTopics
+    
 }
-open class NativeStream: NativeStreamProtocol, @unchecked Sendable {
+open class NativeSession: NativeSessionProtocol, @unchecked Sendable {
     fileprivate let handle: UInt64
 
     /// Used to instantiate a [FFIObject] without an actual handle, for fakes in tests, mostly.
@@ -1482,14 +883,15 @@ open class NativeStream: NativeStreamProtocol, @unchecked Sendable {
     @_documentation(visibility: private)
 #endif
     public func uniffiCloneHandle() -> UInt64 {
-        return try! rustCall { uniffi_framescore_ffi_fn_clone_nativestream(self.handle, $0) }
+        return try! rustCall { uniffi_framescore_ffi_fn_clone_nativesession(self.handle, $0) }
     }
-public convenience init(options: NativeOptions, modelBytes: Data)throws  {
+public convenience init(isStream: Bool, options: NativeOptions, modelBytes: Data)throws  {
     let handle =
         try rustCallWithError(FfiConverterTypeNativeError_lift) {
         uniffiCallStatus in
         FfiConverterByRefBytes.lower(modelBytes) { modelBytesFb in
-    uniffi_framescore_ffi_fn_constructor_nativestream_new(
+    uniffi_framescore_ffi_fn_constructor_nativesession_new(
+        FfiConverterBool.lower(isStream),
         FfiConverterTypeNativeOptions_lower(options),
         modelBytesFb,uniffiCallStatus
     )
@@ -1504,16 +906,67 @@ public convenience init(options: NativeOptions, modelBytes: Data)throws  {
             return
         }
 
-        try! rustCall { uniffi_framescore_ffi_fn_free_nativestream(handle, $0) }
+        try! rustCall { uniffi_framescore_ffi_fn_free_nativesession(handle, $0) }
     }
 
     
 
     
+    /**
+     * The one way in for a frame. Returns its sequence number, or why it was not taken for scoring: -1 busy,
+     * -2 rate cap, -3 overlap, -4 paused.
+     */
+open func takeFrame(action: Int32, planeCount: Int32, plane0: Data, rowStride0: Int32, pixelStride0: Int32, plane1: Data, rowStride1: Int32, pixelStride1: Int32, plane2: Data, rowStride2: Int32, pixelStride2: Int32, format: Int32, width: Int32, height: Int32, matrix: Int32, fullRange: Bool, transfer: Int32, cropX: Int32, cropY: Int32, cropWidth: Int32, cropHeight: Int32, regionX: Float, regionY: Float, regionWidth: Float, regionHeight: Float, subjectX: Float, subjectY: Float, subjectWidth: Float, subjectHeight: Float, rotation: Int32, mirror: Bool, timestamp: Int64)throws  -> Int64  {
+    return try  FfiConverterInt64.lift(try rustCallWithError(FfiConverterTypeNativeError_lift) {
+        uniffiCallStatus in
+        FfiConverterByRefBytes.lower(plane0) { plane0Fb in
+        FfiConverterByRefBytes.lower(plane1) { plane1Fb in
+        FfiConverterByRefBytes.lower(plane2) { plane2Fb in
+    uniffi_framescore_ffi_fn_method_nativesession_take_frame(
+            self.uniffiCloneHandle(),
+        FfiConverterInt32.lower(action),
+        FfiConverterInt32.lower(planeCount),
+        plane0Fb,
+        FfiConverterInt32.lower(rowStride0),
+        FfiConverterInt32.lower(pixelStride0),
+        plane1Fb,
+        FfiConverterInt32.lower(rowStride1),
+        FfiConverterInt32.lower(pixelStride1),
+        plane2Fb,
+        FfiConverterInt32.lower(rowStride2),
+        FfiConverterInt32.lower(pixelStride2),
+        FfiConverterInt32.lower(format),
+        FfiConverterInt32.lower(width),
+        FfiConverterInt32.lower(height),
+        FfiConverterInt32.lower(matrix),
+        FfiConverterBool.lower(fullRange),
+        FfiConverterInt32.lower(transfer),
+        FfiConverterInt32.lower(cropX),
+        FfiConverterInt32.lower(cropY),
+        FfiConverterInt32.lower(cropWidth),
+        FfiConverterInt32.lower(cropHeight),
+        FfiConverterFloat.lower(regionX),
+        FfiConverterFloat.lower(regionY),
+        FfiConverterFloat.lower(regionWidth),
+        FfiConverterFloat.lower(regionHeight),
+        FfiConverterFloat.lower(subjectX),
+        FfiConverterFloat.lower(subjectY),
+        FfiConverterFloat.lower(subjectWidth),
+        FfiConverterFloat.lower(subjectHeight),
+        FfiConverterInt32.lower(rotation),
+        FfiConverterBool.lower(mirror),
+        FfiConverterInt64.lower(timestamp),uniffiCallStatus
+    )
+        }
+        }
+        }
+})
+}
+    
 open func captured() -> NativeBestFrame?  {
     return try!  FfiConverterOptionTypeNativeBestFrame.lift(try! rustCall() {
         uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativestream_captured(
+    uniffi_framescore_ffi_fn_method_nativesession_captured(
             self.uniffiCloneHandle(),uniffiCallStatus
     )
 })
@@ -1525,7 +978,7 @@ open func captured() -> NativeBestFrame?  {
 open func contenders() -> [Int64]  {
     return try!  FfiConverterSequenceInt64.lift(try! rustCall() {
         uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativestream_contenders(
+    uniffi_framescore_ffi_fn_method_nativesession_contenders(
             self.uniffiCloneHandle(),uniffiCallStatus
     )
 })
@@ -1533,7 +986,7 @@ open func contenders() -> [Int64]  {
     
 open func countOverlap()throws   {try rustCallWithError(FfiConverterTypeNativeError_lift) {
         uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativestream_count_overlap(
+    uniffi_framescore_ffi_fn_method_nativesession_count_overlap(
             self.uniffiCloneHandle(),uniffiCallStatus
     )
 }
@@ -1542,18 +995,27 @@ open func countOverlap()throws   {try rustCallWithError(FfiConverterTypeNativeEr
     /**
      * 0 for now, the nanoseconds after which to ask again, or -1 for none.
      */
-open func demand() -> Int64  {
-    return try!  FfiConverterInt64.lift(try! rustCall() {
+open func demand()throws  -> Int64  {
+    return try  FfiConverterInt64.lift(try rustCallWithError(FfiConverterTypeNativeError_lift) {
         uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativestream_demand(
+    uniffi_framescore_ffi_fn_method_nativesession_demand(
             self.uniffiCloneHandle(),uniffiCallStatus
     )
 })
 }
     
+open func endAt(timestamp: Int64)throws   {try rustCallWithError(FfiConverterTypeNativeError_lift) {
+        uniffiCallStatus in
+    uniffi_framescore_ffi_fn_method_nativesession_end_at(
+            self.uniffiCloneHandle(),
+        FfiConverterInt64.lower(timestamp),uniffiCallStatus
+    )
+}
+}
+    
 open func finish(timestamp: Int64?)throws   {try rustCallWithError(FfiConverterTypeNativeError_lift) {
         uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativestream_finish(
+    uniffi_framescore_ffi_fn_method_nativesession_finish(
             self.uniffiCloneHandle(),
         FfiConverterOptionInt64.lower(timestamp),uniffiCallStatus
     )
@@ -1563,16 +1025,19 @@ open func finish(timestamp: Int64?)throws   {try rustCallWithError(FfiConverterT
 open func info() -> NativeInfo  {
     return try!  FfiConverterTypeNativeInfo_lift(try! rustCall() {
         uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativestream_info(
+    uniffi_framescore_ffi_fn_method_nativesession_info(
             self.uniffiCloneHandle(),uniffiCallStatus
     )
 })
 }
     
+    /**
+     * A stream's newest score, or that of the frame which a scorer was last told to score.
+     */
 open func latest() -> NativeScore?  {
     return try!  FfiConverterOptionTypeNativeScore.lift(try! rustCall() {
         uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativestream_latest(
+    uniffi_framescore_ffi_fn_method_nativesession_latest(
             self.uniffiCloneHandle(),uniffiCallStatus
     )
 })
@@ -1580,7 +1045,7 @@ open func latest() -> NativeScore?  {
     
 open func offer(timestamp: Int64, width: Int32, height: Int32)throws   {try rustCallWithError(FfiConverterTypeNativeError_lift) {
         uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativestream_offer(
+    uniffi_framescore_ffi_fn_method_nativesession_offer(
             self.uniffiCloneHandle(),
         FfiConverterInt64.lower(timestamp),
         FfiConverterInt32.lower(width),
@@ -1595,7 +1060,7 @@ open func offer(timestamp: Int64, width: Int32, height: Int32)throws   {try rust
 open func offerPicture(rgba: Data, pictureWidth: Int32, pictureHeight: Int32, timestamp: Int64, width: Int32, height: Int32)throws   {try rustCallWithError(FfiConverterTypeNativeError_lift) {
         uniffiCallStatus in
         FfiConverterByRefBytes.lower(rgba) { rgbaFb in
-    uniffi_framescore_ffi_fn_method_nativestream_offer_picture(
+    uniffi_framescore_ffi_fn_method_nativesession_offer_picture(
             self.uniffiCloneHandle(),
         rgbaFb,
         FfiConverterInt32.lower(pictureWidth),
@@ -1608,27 +1073,10 @@ open func offerPicture(rgba: Data, pictureWidth: Int32, pictureHeight: Int32, ti
 }
 }
     
-open func pause()  {try! rustCall() {
-        uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativestream_pause(
-            self.uniffiCloneHandle(),uniffiCallStatus
-    )
-}
-}
-    
 open func provider() -> NativeProvider  {
     return try!  FfiConverterTypeNativeProvider_lift(try! rustCall() {
         uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativestream_provider(
-            self.uniffiCloneHandle(),uniffiCallStatus
-    )
-})
-}
-    
-open func reader() -> NativeReader  {
-    return try!  FfiConverterTypeNativeReader_lift(try! rustCall() {
-        uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativestream_reader(
+    uniffi_framescore_ffi_fn_method_nativesession_provider(
             self.uniffiCloneHandle(),uniffiCallStatus
     )
 })
@@ -1636,15 +1084,15 @@ open func reader() -> NativeReader  {
     
 open func resetShutter()  {try! rustCall() {
         uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativestream_reset_shutter(
+    uniffi_framescore_ffi_fn_method_nativesession_reset_shutter(
             self.uniffiCloneHandle(),uniffiCallStatus
     )
 }
 }
     
-open func resume()  {try! rustCall() {
+open func restart()throws   {try rustCallWithError(FfiConverterTypeNativeError_lift) {
         uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativestream_resume(
+    uniffi_framescore_ffi_fn_method_nativesession_restart(
             self.uniffiCloneHandle(),uniffiCallStatus
     )
 }
@@ -1652,17 +1100,17 @@ open func resume()  {try! rustCall() {
     
 open func retake()  {try! rustCall() {
         uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativestream_retake(
+    uniffi_framescore_ffi_fn_method_nativesession_retake(
             self.uniffiCloneHandle(),uniffiCallStatus
     )
 }
 }
     
-open func setDeviceState(thermal: NativeThermal, lowPower: Bool)  {try! rustCall() {
+open func setDeviceState(thermal: String, lowPower: Bool)throws   {try rustCallWithError(FfiConverterTypeNativeError_lift) {
         uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativestream_set_device_state(
+    uniffi_framescore_ffi_fn_method_nativesession_set_device_state(
             self.uniffiCloneHandle(),
-        FfiConverterTypeNativeThermal_lower(thermal),
+        FfiConverterString.lower(thermal),
         FfiConverterBool.lower(lowPower),uniffiCallStatus
     )
 }
@@ -1670,19 +1118,29 @@ open func setDeviceState(thermal: NativeThermal, lowPower: Bool)  {try! rustCall
     
 open func setMaxFps(fps: Double?)throws   {try rustCallWithError(FfiConverterTypeNativeError_lift) {
         uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativestream_set_max_fps(
+    uniffi_framescore_ffi_fn_method_nativesession_set_max_fps(
             self.uniffiCloneHandle(),
         FfiConverterOptionDouble.lower(fps),uniffiCallStatus
     )
 }
 }
     
+open func setPaused(paused: Bool)throws   {try rustCallWithError(FfiConverterTypeNativeError_lift) {
+        uniffiCallStatus in
+    uniffi_framescore_ffi_fn_method_nativesession_set_paused(
+            self.uniffiCloneHandle(),
+        FfiConverterBool.lower(paused),uniffiCallStatus
+    )
+}
+}
+    
     /**
-     * The core's `close`, a name that UniFFI takes for releasing the handle in Kotlin.
+     * The core's `close`, a name that UniFFI takes for releasing the handle in Kotlin. It interrupts a running
+     * inference.
      */
 open func shutDown()  {try! rustCall() {
         uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativestream_shut_down(
+    uniffi_framescore_ffi_fn_method_nativesession_shut_down(
             self.uniffiCloneHandle(),uniffiCallStatus
     )
 }
@@ -1691,97 +1149,30 @@ open func shutDown()  {try! rustCall() {
 open func stats() -> NativeStats  {
     return try!  FfiConverterTypeNativeStats_lift(try! rustCall() {
         uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativestream_stats(
+    uniffi_framescore_ffi_fn_method_nativesession_stats(
             self.uniffiCloneHandle(),uniffiCallStatus
     )
-})
-}
-    
-open func submitBuffer(data: Data, rowStride: Int32, format: Int32, width: Int32, height: Int32, matrix: Int32, fullRange: Bool, transfer: Int32, cropX: Int32, cropY: Int32, cropWidth: Int32, cropHeight: Int32, regionX: Float, regionY: Float, regionWidth: Float, regionHeight: Float, subjectX: Float, subjectY: Float, subjectWidth: Float, subjectHeight: Float, rotation: Int32, mirror: Bool, timestamp: Int64)throws  -> Int64  {
-    return try  FfiConverterInt64.lift(try rustCallWithError(FfiConverterTypeNativeError_lift) {
-        uniffiCallStatus in
-        FfiConverterByRefBytes.lower(data) { dataFb in
-    uniffi_framescore_ffi_fn_method_nativestream_submit_buffer(
-            self.uniffiCloneHandle(),
-        dataFb,
-        FfiConverterInt32.lower(rowStride),
-        FfiConverterInt32.lower(format),
-        FfiConverterInt32.lower(width),
-        FfiConverterInt32.lower(height),
-        FfiConverterInt32.lower(matrix),
-        FfiConverterBool.lower(fullRange),
-        FfiConverterInt32.lower(transfer),
-        FfiConverterInt32.lower(cropX),
-        FfiConverterInt32.lower(cropY),
-        FfiConverterInt32.lower(cropWidth),
-        FfiConverterInt32.lower(cropHeight),
-        FfiConverterFloat.lower(regionX),
-        FfiConverterFloat.lower(regionY),
-        FfiConverterFloat.lower(regionWidth),
-        FfiConverterFloat.lower(regionHeight),
-        FfiConverterFloat.lower(subjectX),
-        FfiConverterFloat.lower(subjectY),
-        FfiConverterFloat.lower(subjectWidth),
-        FfiConverterFloat.lower(subjectHeight),
-        FfiConverterInt32.lower(rotation),
-        FfiConverterBool.lower(mirror),
-        FfiConverterInt64.lower(timestamp),uniffiCallStatus
-    )
-        }
-})
-}
-    
-open func submitPlanes(planeCount: Int32, plane0: Data, rowStride0: Int32, pixelStride0: Int32, plane1: Data, rowStride1: Int32, pixelStride1: Int32, plane2: Data, rowStride2: Int32, pixelStride2: Int32, format: Int32, width: Int32, height: Int32, matrix: Int32, fullRange: Bool, transfer: Int32, cropX: Int32, cropY: Int32, cropWidth: Int32, cropHeight: Int32, regionX: Float, regionY: Float, regionWidth: Float, regionHeight: Float, subjectX: Float, subjectY: Float, subjectWidth: Float, subjectHeight: Float, rotation: Int32, mirror: Bool, timestamp: Int64)throws  -> Int64  {
-    return try  FfiConverterInt64.lift(try rustCallWithError(FfiConverterTypeNativeError_lift) {
-        uniffiCallStatus in
-        FfiConverterByRefBytes.lower(plane0) { plane0Fb in
-        FfiConverterByRefBytes.lower(plane1) { plane1Fb in
-        FfiConverterByRefBytes.lower(plane2) { plane2Fb in
-    uniffi_framescore_ffi_fn_method_nativestream_submit_planes(
-            self.uniffiCloneHandle(),
-        FfiConverterInt32.lower(planeCount),
-        plane0Fb,
-        FfiConverterInt32.lower(rowStride0),
-        FfiConverterInt32.lower(pixelStride0),
-        plane1Fb,
-        FfiConverterInt32.lower(rowStride1),
-        FfiConverterInt32.lower(pixelStride1),
-        plane2Fb,
-        FfiConverterInt32.lower(rowStride2),
-        FfiConverterInt32.lower(pixelStride2),
-        FfiConverterInt32.lower(format),
-        FfiConverterInt32.lower(width),
-        FfiConverterInt32.lower(height),
-        FfiConverterInt32.lower(matrix),
-        FfiConverterBool.lower(fullRange),
-        FfiConverterInt32.lower(transfer),
-        FfiConverterInt32.lower(cropX),
-        FfiConverterInt32.lower(cropY),
-        FfiConverterInt32.lower(cropWidth),
-        FfiConverterInt32.lower(cropHeight),
-        FfiConverterFloat.lower(regionX),
-        FfiConverterFloat.lower(regionY),
-        FfiConverterFloat.lower(regionWidth),
-        FfiConverterFloat.lower(regionHeight),
-        FfiConverterFloat.lower(subjectX),
-        FfiConverterFloat.lower(subjectY),
-        FfiConverterFloat.lower(subjectWidth),
-        FfiConverterFloat.lower(subjectHeight),
-        FfiConverterInt32.lower(rotation),
-        FfiConverterBool.lower(mirror),
-        FfiConverterInt64.lower(timestamp),uniffiCallStatus
-    )
-        }
-        }
-        }
 })
 }
     
 open func summary() -> NativeSummary  {
     return try!  FfiConverterTypeNativeSummary_lift(try! rustCall() {
         uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativestream_summary(
+    uniffi_framescore_ffi_fn_method_nativesession_summary(
             self.uniffiCloneHandle(),uniffiCallStatus
+    )
+})
+}
+    
+    /**
+     * Every event of these topics that has not been taken, in order. No `names` means all topics.
+     */
+open func takeEvents(names: [String])throws  -> [NativeEvent]  {
+    return try  FfiConverterSequenceTypeNativeEvent.lift(try rustCallWithError(FfiConverterTypeNativeError_lift) {
+        uniffiCallStatus in
+    uniffi_framescore_ffi_fn_method_nativesession_take_events(
+            self.uniffiCloneHandle(),
+        FfiConverterSequenceString.lower(names),uniffiCallStatus
     )
 })
 }
@@ -1789,9 +1180,18 @@ open func summary() -> NativeSummary  {
 open func thumbnail(sequence: Int64) -> NativeImage?  {
     return try!  FfiConverterOptionTypeNativeImage.lift(try! rustCall() {
         uniffiCallStatus in
-    uniffi_framescore_ffi_fn_method_nativestream_thumbnail(
+    uniffi_framescore_ffi_fn_method_nativesession_thumbnail(
             self.uniffiCloneHandle(),
         FfiConverterInt64.lower(sequence),uniffiCallStatus
+    )
+})
+}
+    
+open func topics()throws  -> NativeTopics  {
+    return try  FfiConverterTypeNativeTopics_lift(try rustCallWithError(FfiConverterTypeNativeError_lift) {
+        uniffiCallStatus in
+    uniffi_framescore_ffi_fn_method_nativesession_topics(
+            self.uniffiCloneHandle(),uniffiCallStatus
     )
 })
 }
@@ -1804,24 +1204,24 @@ open func thumbnail(sequence: Int64) -> NativeImage?  {
 #if swift(>=5.8)
 @_documentation(visibility: private)
 #endif
-public struct FfiConverterTypeNativeStream: FfiConverter {
+public struct FfiConverterTypeNativeSession: FfiConverter {
     typealias FfiType = UInt64
-    typealias SwiftType = NativeStream
+    typealias SwiftType = NativeSession
 
-    public static func lift(_ handle: UInt64) throws -> NativeStream {
-        return NativeStream(unsafeFromHandle: handle)
+    public static func lift(_ handle: UInt64) throws -> NativeSession {
+        return NativeSession(unsafeFromHandle: handle)
     }
 
-    public static func lower(_ value: NativeStream) -> UInt64 {
+    public static func lower(_ value: NativeSession) -> UInt64 {
         return value.uniffiCloneHandle()
     }
 
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeStream {
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeSession {
         let handle: UInt64 = try readInt(&buf)
         return try lift(handle)
     }
 
-    public static func write(_ value: NativeStream, into buf: inout [UInt8]) {
+    public static func write(_ value: NativeSession, into buf: inout [UInt8]) {
         writeInt(&buf, lower(value))
     }
 }
@@ -1830,15 +1230,166 @@ public struct FfiConverterTypeNativeStream: FfiConverter {
 #if swift(>=5.8)
 @_documentation(visibility: private)
 #endif
-public func FfiConverterTypeNativeStream_lift(_ handle: UInt64) throws -> NativeStream {
-    return try FfiConverterTypeNativeStream.lift(handle)
+public func FfiConverterTypeNativeSession_lift(_ handle: UInt64) throws -> NativeSession {
+    return try FfiConverterTypeNativeSession.lift(handle)
 }
 
 #if swift(>=5.8)
 @_documentation(visibility: private)
 #endif
-@Sendable public func FfiConverterTypeNativeStream_lower(_ value: NativeStream) -> UInt64 {
-    return FfiConverterTypeNativeStream.lower(value)
+@Sendable public func FfiConverterTypeNativeSession_lower(_ value: NativeSession) -> UInt64 {
+    return FfiConverterTypeNativeSession.lower(value)
+}
+
+
+
+
+
+
+/**
+ * Does not keep its stream open, and holds only unread events once that has closed.
+ */
+public protocol NativeTopicsProtocol: AnyObject, Sendable {
+    
+    /**
+     * To one `topic`, or to all.
+     */
+    func listen(topic: String?, keep: Int32?) throws  -> NativeListener
+    
+    /**
+     * The only call that waits for events. It blocks until there have been more than `seen`, from 0, and returns
+     * how many; or -1 once the stream has closed, after which listeners have only what is unread.
+     */
+    func waitPast(seen: Int64)  -> Int64
+    
+}
+/**
+ * Does not keep its stream open, and holds only unread events once that has closed.
+ */
+open class NativeTopics: NativeTopicsProtocol, @unchecked Sendable {
+    fileprivate let handle: UInt64
+
+    /// Used to instantiate a [FFIObject] without an actual handle, for fakes in tests, mostly.
+#if swift(>=5.8)
+    @_documentation(visibility: private)
+#endif
+    public struct NoHandle {
+        public init() {}
+    }
+
+    // TODO: We'd like this to be `private` but for Swifty reasons,
+    // we can't implement `FfiConverter` without making this `required` and we can't
+    // make it `required` without making it `public`.
+#if swift(>=5.8)
+    @_documentation(visibility: private)
+#endif
+    required public init(unsafeFromHandle handle: UInt64) {
+        self.handle = handle
+    }
+
+    // This constructor can be used to instantiate a fake object.
+    // - Parameter noHandle: Placeholder value so we can have a constructor separate from the default empty one that may be implemented for classes extending [FFIObject].
+    //
+    // - Warning:
+    //     Any object instantiated with this constructor cannot be passed to an actual Rust-backed object. Since there isn't a backing handle the FFI lower functions will crash.
+#if swift(>=5.8)
+    @_documentation(visibility: private)
+#endif
+    public init(noHandle: NoHandle) {
+        self.handle = 0
+    }
+
+#if swift(>=5.8)
+    @_documentation(visibility: private)
+#endif
+    public func uniffiCloneHandle() -> UInt64 {
+        return try! rustCall { uniffi_framescore_ffi_fn_clone_nativetopics(self.handle, $0) }
+    }
+    // No primary constructor declared for this class.
+
+    deinit {
+        if handle == 0 {
+            // Mock objects have handle=0 don't try to free them
+            return
+        }
+
+        try! rustCall { uniffi_framescore_ffi_fn_free_nativetopics(handle, $0) }
+    }
+
+    
+
+    
+    /**
+     * To one `topic`, or to all.
+     */
+open func listen(topic: String?, keep: Int32?)throws  -> NativeListener  {
+    return try  FfiConverterTypeNativeListener_lift(try rustCallWithError(FfiConverterTypeNativeError_lift) {
+        uniffiCallStatus in
+    uniffi_framescore_ffi_fn_method_nativetopics_listen(
+            self.uniffiCloneHandle(),
+        FfiConverterOptionString.lower(topic),
+        FfiConverterOptionInt32.lower(keep),uniffiCallStatus
+    )
+})
+}
+    
+    /**
+     * The only call that waits for events. It blocks until there have been more than `seen`, from 0, and returns
+     * how many; or -1 once the stream has closed, after which listeners have only what is unread.
+     */
+open func waitPast(seen: Int64) -> Int64  {
+    return try!  FfiConverterInt64.lift(try! rustCall() {
+        uniffiCallStatus in
+    uniffi_framescore_ffi_fn_method_nativetopics_wait_past(
+            self.uniffiCloneHandle(),
+        FfiConverterInt64.lower(seen),uniffiCallStatus
+    )
+})
+}
+    
+
+    
+}
+
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public struct FfiConverterTypeNativeTopics: FfiConverter {
+    typealias FfiType = UInt64
+    typealias SwiftType = NativeTopics
+
+    public static func lift(_ handle: UInt64) throws -> NativeTopics {
+        return NativeTopics(unsafeFromHandle: handle)
+    }
+
+    public static func lower(_ value: NativeTopics) -> UInt64 {
+        return value.uniffiCloneHandle()
+    }
+
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeTopics {
+        let handle: UInt64 = try readInt(&buf)
+        return try lift(handle)
+    }
+
+    public static func write(_ value: NativeTopics, into buf: inout [UInt8]) {
+        writeInt(&buf, lower(value))
+    }
+}
+
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public func FfiConverterTypeNativeTopics_lift(_ handle: UInt64) throws -> NativeTopics {
+    return try FfiConverterTypeNativeTopics.lift(handle)
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+@Sendable public func FfiConverterTypeNativeTopics_lower(_ value: NativeTopics) -> UInt64 {
+    return FfiConverterTypeNativeTopics.lower(value)
 }
 
 
@@ -2227,7 +1778,7 @@ public func FfiConverterTypeNativeInfo_lift(_ buf: RustBuffer) throws -> NativeI
 
 
 public struct NativeInterval: Equatable, Hashable {
-    public let kind: NativeIntervalKind
+    public let kind: String
     public let start: Int64
     public let end: Int64
     public let parts: Int32
@@ -2236,7 +1787,7 @@ public struct NativeInterval: Equatable, Hashable {
 
     // Default memberwise initializers are never public by default, so we
     // declare one manually.
-    public init(kind: NativeIntervalKind, start: Int64, end: Int64, parts: Int32, covered: Int64, longest: Int64) {
+    public init(kind: String, start: Int64, end: Int64, parts: Int32, covered: Int64, longest: Int64) {
         self.kind = kind
         self.start = start
         self.end = end
@@ -2261,7 +1812,7 @@ public struct FfiConverterTypeNativeInterval: FfiConverterRustBuffer {
     public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeInterval {
         return
             try NativeInterval(
-                kind: FfiConverterTypeNativeIntervalKind.read(from: &buf), 
+                kind: FfiConverterString.read(from: &buf), 
                 start: FfiConverterInt64.read(from: &buf), 
                 end: FfiConverterInt64.read(from: &buf), 
                 parts: FfiConverterInt32.read(from: &buf), 
@@ -2271,7 +1822,7 @@ public struct FfiConverterTypeNativeInterval: FfiConverterRustBuffer {
     }
 
     public static func write(_ value: NativeInterval, into buf: inout [UInt8]) {
-        FfiConverterTypeNativeIntervalKind.write(value.kind, into: &buf)
+        FfiConverterString.write(value.kind, into: &buf)
         FfiConverterInt64.write(value.start, into: &buf)
         FfiConverterInt64.write(value.end, into: &buf)
         FfiConverterInt32.write(value.parts, into: &buf)
@@ -2296,17 +1847,91 @@ public func FfiConverterTypeNativeInterval_lift(_ buf: RustBuffer) throws -> Nat
 }
 
 
+public struct NativeLimits: Equatable, Hashable {
+    public let minQuality: Float?
+    public let maxBlank: Int64?
+    public let maxStill: Int64?
+    public let maxPoor: Int64?
+    public let minFps: Double?
+    public let maxFrozen: Int64?
+    public let minHeight: Int32?
+
+    // Default memberwise initializers are never public by default, so we
+    // declare one manually.
+    public init(minQuality: Float?, maxBlank: Int64?, maxStill: Int64?, maxPoor: Int64?, minFps: Double?, maxFrozen: Int64?, minHeight: Int32?) {
+        self.minQuality = minQuality
+        self.maxBlank = maxBlank
+        self.maxStill = maxStill
+        self.maxPoor = maxPoor
+        self.minFps = minFps
+        self.maxFrozen = maxFrozen
+        self.minHeight = minHeight
+    }
+
+    
+
+    
+}
+
+#if compiler(>=6)
+extension NativeLimits: Sendable {}
+#endif
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public struct FfiConverterTypeNativeLimits: FfiConverterRustBuffer {
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeLimits {
+        return
+            try NativeLimits(
+                minQuality: FfiConverterOptionFloat.read(from: &buf), 
+                maxBlank: FfiConverterOptionInt64.read(from: &buf), 
+                maxStill: FfiConverterOptionInt64.read(from: &buf), 
+                maxPoor: FfiConverterOptionInt64.read(from: &buf), 
+                minFps: FfiConverterOptionDouble.read(from: &buf), 
+                maxFrozen: FfiConverterOptionInt64.read(from: &buf), 
+                minHeight: FfiConverterOptionInt32.read(from: &buf)
+        )
+    }
+
+    public static func write(_ value: NativeLimits, into buf: inout [UInt8]) {
+        FfiConverterOptionFloat.write(value.minQuality, into: &buf)
+        FfiConverterOptionInt64.write(value.maxBlank, into: &buf)
+        FfiConverterOptionInt64.write(value.maxStill, into: &buf)
+        FfiConverterOptionInt64.write(value.maxPoor, into: &buf)
+        FfiConverterOptionDouble.write(value.minFps, into: &buf)
+        FfiConverterOptionInt64.write(value.maxFrozen, into: &buf)
+        FfiConverterOptionInt32.write(value.minHeight, into: &buf)
+    }
+}
+
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+public func FfiConverterTypeNativeLimits_lift(_ buf: RustBuffer) throws -> NativeLimits {
+    return try FfiConverterTypeNativeLimits.lift(buf)
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+@Sendable public func FfiConverterTypeNativeLimits_lower(_ value: NativeLimits) -> RustBuffer {
+    return FfiConverterTypeNativeLimits.lower(value)
+}
+
+
 public struct NativeMotion: Equatable, Hashable {
     public let fps: Double?
-    public let freezes: [NativeStretch]
-    public let idle: [NativeStretch]
+    public let freezes: [NativeInterval]
+    public let idle: [NativeInterval]
     public let frozen: Int64
     public let flashes: Int64
     public let flickers: Int64
 
     // Default memberwise initializers are never public by default, so we
     // declare one manually.
-    public init(fps: Double?, freezes: [NativeStretch], idle: [NativeStretch], frozen: Int64, flashes: Int64, flickers: Int64) {
+    public init(fps: Double?, freezes: [NativeInterval], idle: [NativeInterval], frozen: Int64, flashes: Int64, flickers: Int64) {
         self.fps = fps
         self.freezes = freezes
         self.idle = idle
@@ -2332,8 +1957,8 @@ public struct FfiConverterTypeNativeMotion: FfiConverterRustBuffer {
         return
             try NativeMotion(
                 fps: FfiConverterOptionDouble.read(from: &buf), 
-                freezes: FfiConverterSequenceTypeNativeStretch.read(from: &buf), 
-                idle: FfiConverterSequenceTypeNativeStretch.read(from: &buf), 
+                freezes: FfiConverterSequenceTypeNativeInterval.read(from: &buf), 
+                idle: FfiConverterSequenceTypeNativeInterval.read(from: &buf), 
                 frozen: FfiConverterInt64.read(from: &buf), 
                 flashes: FfiConverterInt64.read(from: &buf), 
                 flickers: FfiConverterInt64.read(from: &buf)
@@ -2342,8 +1967,8 @@ public struct FfiConverterTypeNativeMotion: FfiConverterRustBuffer {
 
     public static func write(_ value: NativeMotion, into buf: inout [UInt8]) {
         FfiConverterOptionDouble.write(value.fps, into: &buf)
-        FfiConverterSequenceTypeNativeStretch.write(value.freezes, into: &buf)
-        FfiConverterSequenceTypeNativeStretch.write(value.idle, into: &buf)
+        FfiConverterSequenceTypeNativeInterval.write(value.freezes, into: &buf)
+        FfiConverterSequenceTypeNativeInterval.write(value.idle, into: &buf)
         FfiConverterInt64.write(value.frozen, into: &buf)
         FfiConverterInt64.write(value.flashes, into: &buf)
         FfiConverterInt64.write(value.flickers, into: &buf)
@@ -2367,9 +1992,6 @@ public func FfiConverterTypeNativeMotion_lift(_ buf: RustBuffer) throws -> Nativ
 
 
 public struct NativeMotionEvent: Equatable, Hashable {
-    /**
-     * By name, so that a new kind needs no change here and breaks no app.
-     */
     public let kind: String
     public let start: Int64
     public let end: Int64
@@ -2379,10 +2001,7 @@ public struct NativeMotionEvent: Equatable, Hashable {
 
     // Default memberwise initializers are never public by default, so we
     // declare one manually.
-    public init(
-        /**
-         * By name, so that a new kind needs no change here and breaks no app.
-         */kind: String, start: Int64, end: Int64, fps: Double?, width: Int32?, height: Int32?) {
+    public init(kind: String, start: Int64, end: Int64, fps: Double?, width: Int32?, height: Int32?) {
         self.kind = kind
         self.start = start
         self.end = end
@@ -2503,14 +2122,14 @@ public func FfiConverterTypeNativeMotionOptions_lift(_ buf: RustBuffer) throws -
 public struct NativeOptions: Equatable, Hashable {
     public let model: NativeModel
     public let settings: NativeSettings?
-    public let accelerator: NativeAccelerator
-    public let threads: Int32
+    public let accelerator: String?
+    public let threads: Int32?
     public let runtimePath: String?
     public let memoryBudget: Int64?
-    public let admission: NativeAdmission
+    public let admission: String?
     public let maxFps: Double?
     public let resultCapacity: Int32?
-    public let timebase: NativeTimebase
+    public let timebase: String?
     public let poorQuality: Float?
     public let minDuration: Int64?
     public let minStill: Int64?
@@ -2519,15 +2138,15 @@ public struct NativeOptions: Equatable, Hashable {
     public let shutter: NativeShutter?
     public let motion: NativeMotionOptions?
     public let ignore: [NativeRegion]
-    public let live: Bool
+    public let live: Bool?
     public let display: NativeSize?
-    public let tiles: Bool
+    public let tiles: Bool?
     public let engine: String?
     public let bestEvery: Int64?
 
     // Default memberwise initializers are never public by default, so we
     // declare one manually.
-    public init(model: NativeModel, settings: NativeSettings?, accelerator: NativeAccelerator, threads: Int32, runtimePath: String?, memoryBudget: Int64?, admission: NativeAdmission, maxFps: Double?, resultCapacity: Int32?, timebase: NativeTimebase, poorQuality: Float?, minDuration: Int64?, minStill: Int64?, bestFrames: Int32?, thumbnails: NativeSize?, shutter: NativeShutter?, motion: NativeMotionOptions?, ignore: [NativeRegion], live: Bool, display: NativeSize?, tiles: Bool, engine: String?, bestEvery: Int64?) {
+    public init(model: NativeModel, settings: NativeSettings?, accelerator: String?, threads: Int32?, runtimePath: String?, memoryBudget: Int64?, admission: String?, maxFps: Double?, resultCapacity: Int32?, timebase: String?, poorQuality: Float?, minDuration: Int64?, minStill: Int64?, bestFrames: Int32?, thumbnails: NativeSize?, shutter: NativeShutter?, motion: NativeMotionOptions?, ignore: [NativeRegion], live: Bool?, display: NativeSize?, tiles: Bool?, engine: String?, bestEvery: Int64?) {
         self.model = model
         self.settings = settings
         self.accelerator = accelerator
@@ -2571,14 +2190,14 @@ public struct FfiConverterTypeNativeOptions: FfiConverterRustBuffer {
             try NativeOptions(
                 model: FfiConverterTypeNativeModel.read(from: &buf), 
                 settings: FfiConverterOptionTypeNativeSettings.read(from: &buf), 
-                accelerator: FfiConverterTypeNativeAccelerator.read(from: &buf), 
-                threads: FfiConverterInt32.read(from: &buf), 
+                accelerator: FfiConverterOptionString.read(from: &buf), 
+                threads: FfiConverterOptionInt32.read(from: &buf), 
                 runtimePath: FfiConverterOptionString.read(from: &buf), 
                 memoryBudget: FfiConverterOptionInt64.read(from: &buf), 
-                admission: FfiConverterTypeNativeAdmission.read(from: &buf), 
+                admission: FfiConverterOptionString.read(from: &buf), 
                 maxFps: FfiConverterOptionDouble.read(from: &buf), 
                 resultCapacity: FfiConverterOptionInt32.read(from: &buf), 
-                timebase: FfiConverterTypeNativeTimebase.read(from: &buf), 
+                timebase: FfiConverterOptionString.read(from: &buf), 
                 poorQuality: FfiConverterOptionFloat.read(from: &buf), 
                 minDuration: FfiConverterOptionInt64.read(from: &buf), 
                 minStill: FfiConverterOptionInt64.read(from: &buf), 
@@ -2587,9 +2206,9 @@ public struct FfiConverterTypeNativeOptions: FfiConverterRustBuffer {
                 shutter: FfiConverterOptionTypeNativeShutter.read(from: &buf), 
                 motion: FfiConverterOptionTypeNativeMotionOptions.read(from: &buf), 
                 ignore: FfiConverterSequenceTypeNativeRegion.read(from: &buf), 
-                live: FfiConverterBool.read(from: &buf), 
+                live: FfiConverterOptionBool.read(from: &buf), 
                 display: FfiConverterOptionTypeNativeSize.read(from: &buf), 
-                tiles: FfiConverterBool.read(from: &buf), 
+                tiles: FfiConverterOptionBool.read(from: &buf), 
                 engine: FfiConverterOptionString.read(from: &buf), 
                 bestEvery: FfiConverterOptionInt64.read(from: &buf)
         )
@@ -2598,14 +2217,14 @@ public struct FfiConverterTypeNativeOptions: FfiConverterRustBuffer {
     public static func write(_ value: NativeOptions, into buf: inout [UInt8]) {
         FfiConverterTypeNativeModel.write(value.model, into: &buf)
         FfiConverterOptionTypeNativeSettings.write(value.settings, into: &buf)
-        FfiConverterTypeNativeAccelerator.write(value.accelerator, into: &buf)
-        FfiConverterInt32.write(value.threads, into: &buf)
+        FfiConverterOptionString.write(value.accelerator, into: &buf)
+        FfiConverterOptionInt32.write(value.threads, into: &buf)
         FfiConverterOptionString.write(value.runtimePath, into: &buf)
         FfiConverterOptionInt64.write(value.memoryBudget, into: &buf)
-        FfiConverterTypeNativeAdmission.write(value.admission, into: &buf)
+        FfiConverterOptionString.write(value.admission, into: &buf)
         FfiConverterOptionDouble.write(value.maxFps, into: &buf)
         FfiConverterOptionInt32.write(value.resultCapacity, into: &buf)
-        FfiConverterTypeNativeTimebase.write(value.timebase, into: &buf)
+        FfiConverterOptionString.write(value.timebase, into: &buf)
         FfiConverterOptionFloat.write(value.poorQuality, into: &buf)
         FfiConverterOptionInt64.write(value.minDuration, into: &buf)
         FfiConverterOptionInt64.write(value.minStill, into: &buf)
@@ -2614,9 +2233,9 @@ public struct FfiConverterTypeNativeOptions: FfiConverterRustBuffer {
         FfiConverterOptionTypeNativeShutter.write(value.shutter, into: &buf)
         FfiConverterOptionTypeNativeMotionOptions.write(value.motion, into: &buf)
         FfiConverterSequenceTypeNativeRegion.write(value.ignore, into: &buf)
-        FfiConverterBool.write(value.live, into: &buf)
+        FfiConverterOptionBool.write(value.live, into: &buf)
         FfiConverterOptionTypeNativeSize.write(value.display, into: &buf)
-        FfiConverterBool.write(value.tiles, into: &buf)
+        FfiConverterOptionBool.write(value.tiles, into: &buf)
         FfiConverterOptionString.write(value.engine, into: &buf)
         FfiConverterOptionInt64.write(value.bestEvery, into: &buf)
     }
@@ -2701,13 +2320,13 @@ public func FfiConverterTypeNativePercentiles_lift(_ buf: RustBuffer) throws -> 
 
 
 public struct NativeProvider: Equatable, Hashable {
-    public let requested: NativeAccelerator
-    public let active: NativeAccelerator
+    public let requested: String
+    public let active: String
     public let fallback: String?
 
     // Default memberwise initializers are never public by default, so we
     // declare one manually.
-    public init(requested: NativeAccelerator, active: NativeAccelerator, fallback: String?) {
+    public init(requested: String, active: String, fallback: String?) {
         self.requested = requested
         self.active = active
         self.fallback = fallback
@@ -2729,15 +2348,15 @@ public struct FfiConverterTypeNativeProvider: FfiConverterRustBuffer {
     public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeProvider {
         return
             try NativeProvider(
-                requested: FfiConverterTypeNativeAccelerator.read(from: &buf), 
-                active: FfiConverterTypeNativeAccelerator.read(from: &buf), 
+                requested: FfiConverterString.read(from: &buf), 
+                active: FfiConverterString.read(from: &buf), 
                 fallback: FfiConverterOptionString.read(from: &buf)
         )
     }
 
     public static func write(_ value: NativeProvider, into buf: inout [UInt8]) {
-        FfiConverterTypeNativeAccelerator.write(value.requested, into: &buf)
-        FfiConverterTypeNativeAccelerator.write(value.active, into: &buf)
+        FfiConverterString.write(value.requested, into: &buf)
+        FfiConverterString.write(value.active, into: &buf)
         FfiConverterOptionString.write(value.fallback, into: &buf)
     }
 }
@@ -2898,12 +2517,12 @@ public struct NativeScore: Equatable, Hashable {
     public let timestamp: Int64
     public let quality: Float?
     public let defects: NativeDefects?
-    public let mainDefect: NativeDefect?
+    public let mainDefect: String?
     public let change: Float?
     public let blank: Bool
     public let unchanged: Bool
     /**
-     * Empty if there are more than 256. `stream_values` and `scorer_values` read any number.
+     * Empty if there are more than 256, but in a scorer's events. `copy_frame_values` reads any number.
      */
     public let values: [Float]
     public let areas: NativeAreas?
@@ -2914,9 +2533,9 @@ public struct NativeScore: Equatable, Hashable {
 
     // Default memberwise initializers are never public by default, so we
     // declare one manually.
-    public init(sequence: Int64, timestamp: Int64, quality: Float?, defects: NativeDefects?, mainDefect: NativeDefect?, change: Float?, blank: Bool, unchanged: Bool, 
+    public init(sequence: Int64, timestamp: Int64, quality: Float?, defects: NativeDefects?, mainDefect: String?, change: Float?, blank: Bool, unchanged: Bool, 
         /**
-         * Empty if there are more than 256. `stream_values` and `scorer_values` read any number.
+         * Empty if there are more than 256, but in a scorer's events. `copy_frame_values` reads any number.
          */values: [Float], areas: NativeAreas?, tiles: NativeTiles?, hint: String?, progress: Float?, awaitsNewScene: Bool) {
         self.sequence = sequence
         self.timestamp = timestamp
@@ -2954,7 +2573,7 @@ public struct FfiConverterTypeNativeScore: FfiConverterRustBuffer {
                 timestamp: FfiConverterInt64.read(from: &buf), 
                 quality: FfiConverterOptionFloat.read(from: &buf), 
                 defects: FfiConverterOptionTypeNativeDefects.read(from: &buf), 
-                mainDefect: FfiConverterOptionTypeNativeDefect.read(from: &buf), 
+                mainDefect: FfiConverterOptionString.read(from: &buf), 
                 change: FfiConverterOptionFloat.read(from: &buf), 
                 blank: FfiConverterBool.read(from: &buf), 
                 unchanged: FfiConverterBool.read(from: &buf), 
@@ -2972,7 +2591,7 @@ public struct FfiConverterTypeNativeScore: FfiConverterRustBuffer {
         FfiConverterInt64.write(value.timestamp, into: &buf)
         FfiConverterOptionFloat.write(value.quality, into: &buf)
         FfiConverterOptionTypeNativeDefects.write(value.defects, into: &buf)
-        FfiConverterOptionTypeNativeDefect.write(value.mainDefect, into: &buf)
+        FfiConverterOptionString.write(value.mainDefect, into: &buf)
         FfiConverterOptionFloat.write(value.change, into: &buf)
         FfiConverterBool.write(value.blank, into: &buf)
         FfiConverterBool.write(value.unchanged, into: &buf)
@@ -3008,14 +2627,14 @@ public struct NativeSettings: Equatable, Hashable {
     public let mean: [Float]?
     public let std: [Float]?
     public let inputSize: NativeSize?
-    public let layout: NativeLayout?
-    public let channels: NativeChannels?
-    public let fit: NativeFit?
+    public let layout: String?
+    public let channels: String?
+    public let fit: String?
     public let cropFraction: Float?
     public let pad: Int32?
-    public let resize: NativeResize?
+    public let resize: String?
     public let output: String?
-    public let post: NativePost?
+    public let post: String?
     public let classAxis: Int32?
     public let index: Int32?
 
@@ -3024,7 +2643,7 @@ public struct NativeSettings: Equatable, Hashable {
     public init(
         /**
          * One value, or one each for red, green and blue.
-         */mean: [Float]?, std: [Float]?, inputSize: NativeSize?, layout: NativeLayout?, channels: NativeChannels?, fit: NativeFit?, cropFraction: Float?, pad: Int32?, resize: NativeResize?, output: String?, post: NativePost?, classAxis: Int32?, index: Int32?) {
+         */mean: [Float]?, std: [Float]?, inputSize: NativeSize?, layout: String?, channels: String?, fit: String?, cropFraction: Float?, pad: Int32?, resize: String?, output: String?, post: String?, classAxis: Int32?, index: Int32?) {
         self.mean = mean
         self.std = std
         self.inputSize = inputSize
@@ -3059,14 +2678,14 @@ public struct FfiConverterTypeNativeSettings: FfiConverterRustBuffer {
                 mean: FfiConverterOptionSequenceFloat.read(from: &buf), 
                 std: FfiConverterOptionSequenceFloat.read(from: &buf), 
                 inputSize: FfiConverterOptionTypeNativeSize.read(from: &buf), 
-                layout: FfiConverterOptionTypeNativeLayout.read(from: &buf), 
-                channels: FfiConverterOptionTypeNativeChannels.read(from: &buf), 
-                fit: FfiConverterOptionTypeNativeFit.read(from: &buf), 
+                layout: FfiConverterOptionString.read(from: &buf), 
+                channels: FfiConverterOptionString.read(from: &buf), 
+                fit: FfiConverterOptionString.read(from: &buf), 
                 cropFraction: FfiConverterOptionFloat.read(from: &buf), 
                 pad: FfiConverterOptionInt32.read(from: &buf), 
-                resize: FfiConverterOptionTypeNativeResize.read(from: &buf), 
+                resize: FfiConverterOptionString.read(from: &buf), 
                 output: FfiConverterOptionString.read(from: &buf), 
-                post: FfiConverterOptionTypeNativePost.read(from: &buf), 
+                post: FfiConverterOptionString.read(from: &buf), 
                 classAxis: FfiConverterOptionInt32.read(from: &buf), 
                 index: FfiConverterOptionInt32.read(from: &buf)
         )
@@ -3076,14 +2695,14 @@ public struct FfiConverterTypeNativeSettings: FfiConverterRustBuffer {
         FfiConverterOptionSequenceFloat.write(value.mean, into: &buf)
         FfiConverterOptionSequenceFloat.write(value.std, into: &buf)
         FfiConverterOptionTypeNativeSize.write(value.inputSize, into: &buf)
-        FfiConverterOptionTypeNativeLayout.write(value.layout, into: &buf)
-        FfiConverterOptionTypeNativeChannels.write(value.channels, into: &buf)
-        FfiConverterOptionTypeNativeFit.write(value.fit, into: &buf)
+        FfiConverterOptionString.write(value.layout, into: &buf)
+        FfiConverterOptionString.write(value.channels, into: &buf)
+        FfiConverterOptionString.write(value.fit, into: &buf)
         FfiConverterOptionFloat.write(value.cropFraction, into: &buf)
         FfiConverterOptionInt32.write(value.pad, into: &buf)
-        FfiConverterOptionTypeNativeResize.write(value.resize, into: &buf)
+        FfiConverterOptionString.write(value.resize, into: &buf)
         FfiConverterOptionString.write(value.output, into: &buf)
-        FfiConverterOptionTypeNativePost.write(value.post, into: &buf)
+        FfiConverterOptionString.write(value.post, into: &buf)
         FfiConverterOptionInt32.write(value.classAxis, into: &buf)
         FfiConverterOptionInt32.write(value.index, into: &buf)
     }
@@ -3245,13 +2864,15 @@ public struct NativeSizeChange: Equatable, Hashable {
     public let start: Int64
     public let width: Int32
     public let height: Int32
+    public let parts: Int32
 
     // Default memberwise initializers are never public by default, so we
     // declare one manually.
-    public init(start: Int64, width: Int32, height: Int32) {
+    public init(start: Int64, width: Int32, height: Int32, parts: Int32) {
         self.start = start
         self.width = width
         self.height = height
+        self.parts = parts
     }
 
     
@@ -3272,7 +2893,8 @@ public struct FfiConverterTypeNativeSizeChange: FfiConverterRustBuffer {
             try NativeSizeChange(
                 start: FfiConverterInt64.read(from: &buf), 
                 width: FfiConverterInt32.read(from: &buf), 
-                height: FfiConverterInt32.read(from: &buf)
+                height: FfiConverterInt32.read(from: &buf), 
+                parts: FfiConverterInt32.read(from: &buf)
         )
     }
 
@@ -3280,6 +2902,7 @@ public struct FfiConverterTypeNativeSizeChange: FfiConverterRustBuffer {
         FfiConverterInt64.write(value.start, into: &buf)
         FfiConverterInt32.write(value.width, into: &buf)
         FfiConverterInt32.write(value.height, into: &buf)
+        FfiConverterInt32.write(value.parts, into: &buf)
     }
 }
 
@@ -3307,6 +2930,7 @@ public struct NativeStats: Equatable, Hashable {
     public let inFlight: Int64
     public let inferences: Int64
     public let overwritten: Int64
+    public let overwrittenEvents: Int64
     public let droppedReplaced: Int64
     public let droppedBusy: Int64
     public let droppedRateCap: Int64
@@ -3318,14 +2942,14 @@ public struct NativeStats: Equatable, Hashable {
     public let latency: NativePercentiles
     public let maxFps: Double?
     public let effectiveFps: Double?
-    public let thermal: NativeThermal
+    public let thermal: String
     public let lowPower: Bool
     public let paused: Bool
     public let engine: String
 
     // Default memberwise initializers are never public by default, so we
     // declare one manually.
-    public init(submitted: Int64, scored: Int64, dropped: Int64, failed: Int64, inFlight: Int64, inferences: Int64, overwritten: Int64, droppedReplaced: Int64, droppedBusy: Int64, droppedRateCap: Int64, droppedOverlap: Int64, droppedPaused: Int64, droppedClosed: Int64, submit: NativePercentiles, inference: NativePercentiles, latency: NativePercentiles, maxFps: Double?, effectiveFps: Double?, thermal: NativeThermal, lowPower: Bool, paused: Bool, engine: String) {
+    public init(submitted: Int64, scored: Int64, dropped: Int64, failed: Int64, inFlight: Int64, inferences: Int64, overwritten: Int64, overwrittenEvents: Int64, droppedReplaced: Int64, droppedBusy: Int64, droppedRateCap: Int64, droppedOverlap: Int64, droppedPaused: Int64, droppedClosed: Int64, submit: NativePercentiles, inference: NativePercentiles, latency: NativePercentiles, maxFps: Double?, effectiveFps: Double?, thermal: String, lowPower: Bool, paused: Bool, engine: String) {
         self.submitted = submitted
         self.scored = scored
         self.dropped = dropped
@@ -3333,6 +2957,7 @@ public struct NativeStats: Equatable, Hashable {
         self.inFlight = inFlight
         self.inferences = inferences
         self.overwritten = overwritten
+        self.overwrittenEvents = overwrittenEvents
         self.droppedReplaced = droppedReplaced
         self.droppedBusy = droppedBusy
         self.droppedRateCap = droppedRateCap
@@ -3373,6 +2998,7 @@ public struct FfiConverterTypeNativeStats: FfiConverterRustBuffer {
                 inFlight: FfiConverterInt64.read(from: &buf), 
                 inferences: FfiConverterInt64.read(from: &buf), 
                 overwritten: FfiConverterInt64.read(from: &buf), 
+                overwrittenEvents: FfiConverterInt64.read(from: &buf), 
                 droppedReplaced: FfiConverterInt64.read(from: &buf), 
                 droppedBusy: FfiConverterInt64.read(from: &buf), 
                 droppedRateCap: FfiConverterInt64.read(from: &buf), 
@@ -3384,7 +3010,7 @@ public struct FfiConverterTypeNativeStats: FfiConverterRustBuffer {
                 latency: FfiConverterTypeNativePercentiles.read(from: &buf), 
                 maxFps: FfiConverterOptionDouble.read(from: &buf), 
                 effectiveFps: FfiConverterOptionDouble.read(from: &buf), 
-                thermal: FfiConverterTypeNativeThermal.read(from: &buf), 
+                thermal: FfiConverterString.read(from: &buf), 
                 lowPower: FfiConverterBool.read(from: &buf), 
                 paused: FfiConverterBool.read(from: &buf), 
                 engine: FfiConverterString.read(from: &buf)
@@ -3399,6 +3025,7 @@ public struct FfiConverterTypeNativeStats: FfiConverterRustBuffer {
         FfiConverterInt64.write(value.inFlight, into: &buf)
         FfiConverterInt64.write(value.inferences, into: &buf)
         FfiConverterInt64.write(value.overwritten, into: &buf)
+        FfiConverterInt64.write(value.overwrittenEvents, into: &buf)
         FfiConverterInt64.write(value.droppedReplaced, into: &buf)
         FfiConverterInt64.write(value.droppedBusy, into: &buf)
         FfiConverterInt64.write(value.droppedRateCap, into: &buf)
@@ -3410,7 +3037,7 @@ public struct FfiConverterTypeNativeStats: FfiConverterRustBuffer {
         FfiConverterTypeNativePercentiles.write(value.latency, into: &buf)
         FfiConverterOptionDouble.write(value.maxFps, into: &buf)
         FfiConverterOptionDouble.write(value.effectiveFps, into: &buf)
-        FfiConverterTypeNativeThermal.write(value.thermal, into: &buf)
+        FfiConverterString.write(value.thermal, into: &buf)
         FfiConverterBool.write(value.lowPower, into: &buf)
         FfiConverterBool.write(value.paused, into: &buf)
         FfiConverterString.write(value.engine, into: &buf)
@@ -3433,68 +3060,6 @@ public func FfiConverterTypeNativeStats_lift(_ buf: RustBuffer) throws -> Native
 }
 
 
-public struct NativeStretch: Equatable, Hashable {
-    public let start: Int64
-    public let end: Int64
-    public let parts: Int32
-    public let covered: Int64
-
-    // Default memberwise initializers are never public by default, so we
-    // declare one manually.
-    public init(start: Int64, end: Int64, parts: Int32, covered: Int64) {
-        self.start = start
-        self.end = end
-        self.parts = parts
-        self.covered = covered
-    }
-
-    
-
-    
-}
-
-#if compiler(>=6)
-extension NativeStretch: Sendable {}
-#endif
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public struct FfiConverterTypeNativeStretch: FfiConverterRustBuffer {
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeStretch {
-        return
-            try NativeStretch(
-                start: FfiConverterInt64.read(from: &buf), 
-                end: FfiConverterInt64.read(from: &buf), 
-                parts: FfiConverterInt32.read(from: &buf), 
-                covered: FfiConverterInt64.read(from: &buf)
-        )
-    }
-
-    public static func write(_ value: NativeStretch, into buf: inout [UInt8]) {
-        FfiConverterInt64.write(value.start, into: &buf)
-        FfiConverterInt64.write(value.end, into: &buf)
-        FfiConverterInt32.write(value.parts, into: &buf)
-        FfiConverterInt64.write(value.covered, into: &buf)
-    }
-}
-
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public func FfiConverterTypeNativeStretch_lift(_ buf: RustBuffer) throws -> NativeStretch {
-    return try FfiConverterTypeNativeStretch.lift(buf)
-}
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-@Sendable public func FfiConverterTypeNativeStretch_lower(_ value: NativeStretch) -> RustBuffer {
-    return FfiConverterTypeNativeStretch.lower(value)
-}
-
-
 public struct NativeSummary: Equatable, Hashable {
     public let frames: Int64
     public let duration: Int64
@@ -3509,10 +3074,17 @@ public struct NativeSummary: Equatable, Hashable {
     public let modelVersion: String?
     public let sizes: [NativeSizeChange]
     public let motion: NativeMotion?
+    /**
+     * Opaque, for `check_limits`.
+     */
+    public let evidence: String
 
     // Default memberwise initializers are never public by default, so we
     // declare one manually.
-    public init(frames: Int64, duration: Int64, quality: NativeQualitySpread?, blurTime: Int64, noiseTime: Int64, compressionTime: Int64, underexposureTime: Int64, overexposureTime: Int64, intervals: [NativeInterval], best: [NativeBestFrame], modelVersion: String?, sizes: [NativeSizeChange], motion: NativeMotion?) {
+    public init(frames: Int64, duration: Int64, quality: NativeQualitySpread?, blurTime: Int64, noiseTime: Int64, compressionTime: Int64, underexposureTime: Int64, overexposureTime: Int64, intervals: [NativeInterval], best: [NativeBestFrame], modelVersion: String?, sizes: [NativeSizeChange], motion: NativeMotion?, 
+        /**
+         * Opaque, for `check_limits`.
+         */evidence: String) {
         self.frames = frames
         self.duration = duration
         self.quality = quality
@@ -3526,6 +3098,7 @@ public struct NativeSummary: Equatable, Hashable {
         self.modelVersion = modelVersion
         self.sizes = sizes
         self.motion = motion
+        self.evidence = evidence
     }
 
     
@@ -3556,7 +3129,8 @@ public struct FfiConverterTypeNativeSummary: FfiConverterRustBuffer {
                 best: FfiConverterSequenceTypeNativeBestFrame.read(from: &buf), 
                 modelVersion: FfiConverterOptionString.read(from: &buf), 
                 sizes: FfiConverterSequenceTypeNativeSizeChange.read(from: &buf), 
-                motion: FfiConverterOptionTypeNativeMotion.read(from: &buf)
+                motion: FfiConverterOptionTypeNativeMotion.read(from: &buf), 
+                evidence: FfiConverterString.read(from: &buf)
         )
     }
 
@@ -3574,6 +3148,7 @@ public struct FfiConverterTypeNativeSummary: FfiConverterRustBuffer {
         FfiConverterOptionString.write(value.modelVersion, into: &buf)
         FfiConverterSequenceTypeNativeSizeChange.write(value.sizes, into: &buf)
         FfiConverterOptionTypeNativeMotion.write(value.motion, into: &buf)
+        FfiConverterString.write(value.evidence, into: &buf)
     }
 }
 
@@ -3653,66 +3228,45 @@ public func FfiConverterTypeNativeTiles_lift(_ buf: RustBuffer) throws -> Native
 }
 
 
+public struct NativeViolation: Equatable, Hashable {
+    public let limit: String?
+    public let intervals: [NativeInterval]
+    public let message: String
 
-public enum NativeAccelerator: Equatable, Hashable {
+    // Default memberwise initializers are never public by default, so we
+    // declare one manually.
+    public init(limit: String?, intervals: [NativeInterval], message: String) {
+        self.limit = limit
+        self.intervals = intervals
+        self.message = message
+    }
+
     
-    case cpu
-    case xnnpack
-    case nnapi
-    case coreMl
 
-
-
-
-
+    
 }
 
 #if compiler(>=6)
-extension NativeAccelerator: Sendable {}
+extension NativeViolation: Sendable {}
 #endif
 
 #if swift(>=5.8)
 @_documentation(visibility: private)
 #endif
-public struct FfiConverterTypeNativeAccelerator: FfiConverterRustBuffer {
-    typealias SwiftType = NativeAccelerator
-
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeAccelerator {
-        let variant: Int32 = try readInt(&buf)
-        switch variant {
-        
-        case 1: return .cpu
-        
-        case 2: return .xnnpack
-        
-        case 3: return .nnapi
-        
-        case 4: return .coreMl
-        
-        default: throw UniffiInternalError.unexpectedEnumCase
-        }
+public struct FfiConverterTypeNativeViolation: FfiConverterRustBuffer {
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeViolation {
+        return
+            try NativeViolation(
+                limit: FfiConverterOptionString.read(from: &buf), 
+                intervals: FfiConverterSequenceTypeNativeInterval.read(from: &buf), 
+                message: FfiConverterString.read(from: &buf)
+        )
     }
 
-    public static func write(_ value: NativeAccelerator, into buf: inout [UInt8]) {
-        switch value {
-        
-        
-        case .cpu:
-            writeInt(&buf, Int32(1))
-        
-        
-        case .xnnpack:
-            writeInt(&buf, Int32(2))
-        
-        
-        case .nnapi:
-            writeInt(&buf, Int32(3))
-        
-        
-        case .coreMl:
-            writeInt(&buf, Int32(4))
-        
-        }
+    public static func write(_ value: NativeViolation, into buf: inout [UInt8]) {
+        FfiConverterOptionString.write(value.limit, into: &buf)
+        FfiConverterSequenceTypeNativeInterval.write(value.intervals, into: &buf)
+        FfiConverterString.write(value.message, into: &buf)
     }
 }
 
@@ -3720,243 +3274,16 @@ public struct FfiConverterTypeNativeAccelerator: FfiConverterRustBuffer {
 #if swift(>=5.8)
 @_documentation(visibility: private)
 #endif
-public func FfiConverterTypeNativeAccelerator_lift(_ buf: RustBuffer) throws -> NativeAccelerator {
-    return try FfiConverterTypeNativeAccelerator.lift(buf)
+public func FfiConverterTypeNativeViolation_lift(_ buf: RustBuffer) throws -> NativeViolation {
+    return try FfiConverterTypeNativeViolation.lift(buf)
 }
 
 #if swift(>=5.8)
 @_documentation(visibility: private)
 #endif
-@Sendable public func FfiConverterTypeNativeAccelerator_lower(_ value: NativeAccelerator) -> RustBuffer {
-    return FfiConverterTypeNativeAccelerator.lower(value)
+@Sendable public func FfiConverterTypeNativeViolation_lower(_ value: NativeViolation) -> RustBuffer {
+    return FfiConverterTypeNativeViolation.lower(value)
 }
-
-
-
-
-public enum NativeAdmission: Equatable, Hashable {
-    
-    case keepLatest
-    case dropNew
-
-
-
-
-
-}
-
-#if compiler(>=6)
-extension NativeAdmission: Sendable {}
-#endif
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public struct FfiConverterTypeNativeAdmission: FfiConverterRustBuffer {
-    typealias SwiftType = NativeAdmission
-
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeAdmission {
-        let variant: Int32 = try readInt(&buf)
-        switch variant {
-        
-        case 1: return .keepLatest
-        
-        case 2: return .dropNew
-        
-        default: throw UniffiInternalError.unexpectedEnumCase
-        }
-    }
-
-    public static func write(_ value: NativeAdmission, into buf: inout [UInt8]) {
-        switch value {
-        
-        
-        case .keepLatest:
-            writeInt(&buf, Int32(1))
-        
-        
-        case .dropNew:
-            writeInt(&buf, Int32(2))
-        
-        }
-    }
-}
-
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public func FfiConverterTypeNativeAdmission_lift(_ buf: RustBuffer) throws -> NativeAdmission {
-    return try FfiConverterTypeNativeAdmission.lift(buf)
-}
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-@Sendable public func FfiConverterTypeNativeAdmission_lower(_ value: NativeAdmission) -> RustBuffer {
-    return FfiConverterTypeNativeAdmission.lower(value)
-}
-
-
-
-
-public enum NativeChannels: Equatable, Hashable {
-    
-    case rgb
-    case bgr
-    case gray
-
-
-
-
-
-}
-
-#if compiler(>=6)
-extension NativeChannels: Sendable {}
-#endif
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public struct FfiConverterTypeNativeChannels: FfiConverterRustBuffer {
-    typealias SwiftType = NativeChannels
-
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeChannels {
-        let variant: Int32 = try readInt(&buf)
-        switch variant {
-        
-        case 1: return .rgb
-        
-        case 2: return .bgr
-        
-        case 3: return .gray
-        
-        default: throw UniffiInternalError.unexpectedEnumCase
-        }
-    }
-
-    public static func write(_ value: NativeChannels, into buf: inout [UInt8]) {
-        switch value {
-        
-        
-        case .rgb:
-            writeInt(&buf, Int32(1))
-        
-        
-        case .bgr:
-            writeInt(&buf, Int32(2))
-        
-        
-        case .gray:
-            writeInt(&buf, Int32(3))
-        
-        }
-    }
-}
-
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public func FfiConverterTypeNativeChannels_lift(_ buf: RustBuffer) throws -> NativeChannels {
-    return try FfiConverterTypeNativeChannels.lift(buf)
-}
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-@Sendable public func FfiConverterTypeNativeChannels_lower(_ value: NativeChannels) -> RustBuffer {
-    return FfiConverterTypeNativeChannels.lower(value)
-}
-
-
-
-
-public enum NativeDefect: Equatable, Hashable {
-    
-    case blur
-    case noise
-    case compression
-    case underexposure
-    case overexposure
-
-
-
-
-
-}
-
-#if compiler(>=6)
-extension NativeDefect: Sendable {}
-#endif
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public struct FfiConverterTypeNativeDefect: FfiConverterRustBuffer {
-    typealias SwiftType = NativeDefect
-
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeDefect {
-        let variant: Int32 = try readInt(&buf)
-        switch variant {
-        
-        case 1: return .blur
-        
-        case 2: return .noise
-        
-        case 3: return .compression
-        
-        case 4: return .underexposure
-        
-        case 5: return .overexposure
-        
-        default: throw UniffiInternalError.unexpectedEnumCase
-        }
-    }
-
-    public static func write(_ value: NativeDefect, into buf: inout [UInt8]) {
-        switch value {
-        
-        
-        case .blur:
-            writeInt(&buf, Int32(1))
-        
-        
-        case .noise:
-            writeInt(&buf, Int32(2))
-        
-        
-        case .compression:
-            writeInt(&buf, Int32(3))
-        
-        
-        case .underexposure:
-            writeInt(&buf, Int32(4))
-        
-        
-        case .overexposure:
-            writeInt(&buf, Int32(5))
-        
-        }
-    }
-}
-
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public func FfiConverterTypeNativeDefect_lift(_ buf: RustBuffer) throws -> NativeDefect {
-    return try FfiConverterTypeNativeDefect.lift(buf)
-}
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-@Sendable public func FfiConverterTypeNativeDefect_lower(_ value: NativeDefect) -> RustBuffer {
-    return FfiConverterTypeNativeDefect.lower(value)
-}
-
 
 
 public 
@@ -4041,7 +3368,11 @@ public enum NativeEvent: Equatable, Hashable {
     )
     case failed(sequence: Int64, timestamp: Int64, fault: NativeFault
     )
-    case happened(moment: NativeMoment
+    case intervalStarted(kind: String, start: Int64
+    )
+    case intervalEnded(interval: NativeInterval
+    )
+    case shutterFired(sequence: Int64, timestamp: Int64
     )
     case moved(motion: NativeMotionEvent
     )
@@ -4074,13 +3405,19 @@ public struct FfiConverterTypeNativeEvent: FfiConverterRustBuffer {
         case 2: return .failed(sequence: try FfiConverterInt64.read(from: &buf), timestamp: try FfiConverterInt64.read(from: &buf), fault: try FfiConverterTypeNativeFault.read(from: &buf)
         )
         
-        case 3: return .happened(moment: try FfiConverterTypeNativeMoment.read(from: &buf)
+        case 3: return .intervalStarted(kind: try FfiConverterString.read(from: &buf), start: try FfiConverterInt64.read(from: &buf)
         )
         
-        case 4: return .moved(motion: try FfiConverterTypeNativeMotionEvent.read(from: &buf)
+        case 4: return .intervalEnded(interval: try FfiConverterTypeNativeInterval.read(from: &buf)
         )
         
-        case 5: return .picked(frame: try FfiConverterTypeNativeBestFrame.read(from: &buf)
+        case 5: return .shutterFired(sequence: try FfiConverterInt64.read(from: &buf), timestamp: try FfiConverterInt64.read(from: &buf)
+        )
+        
+        case 6: return .moved(motion: try FfiConverterTypeNativeMotionEvent.read(from: &buf)
+        )
+        
+        case 7: return .picked(frame: try FfiConverterTypeNativeBestFrame.read(from: &buf)
         )
         
         default: throw UniffiInternalError.unexpectedEnumCase
@@ -4103,18 +3440,30 @@ public struct FfiConverterTypeNativeEvent: FfiConverterRustBuffer {
             FfiConverterTypeNativeFault.write(fault, into: &buf)
             
         
-        case let .happened(moment):
+        case let .intervalStarted(kind,start):
             writeInt(&buf, Int32(3))
-            FfiConverterTypeNativeMoment.write(moment, into: &buf)
+            FfiConverterString.write(kind, into: &buf)
+            FfiConverterInt64.write(start, into: &buf)
+            
+        
+        case let .intervalEnded(interval):
+            writeInt(&buf, Int32(4))
+            FfiConverterTypeNativeInterval.write(interval, into: &buf)
+            
+        
+        case let .shutterFired(sequence,timestamp):
+            writeInt(&buf, Int32(5))
+            FfiConverterInt64.write(sequence, into: &buf)
+            FfiConverterInt64.write(timestamp, into: &buf)
             
         
         case let .moved(motion):
-            writeInt(&buf, Int32(4))
+            writeInt(&buf, Int32(6))
             FfiConverterTypeNativeMotionEvent.write(motion, into: &buf)
             
         
         case let .picked(frame):
-            writeInt(&buf, Int32(5))
+            writeInt(&buf, Int32(7))
             FfiConverterTypeNativeBestFrame.write(frame, into: &buf)
             
         }
@@ -4258,225 +3607,6 @@ public func FfiConverterTypeNativeFaultKind_lift(_ buf: RustBuffer) throws -> Na
 
 
 
-public enum NativeFit: Equatable, Hashable {
-    
-    case stretch
-    case crop
-    case letterbox
-
-
-
-
-
-}
-
-#if compiler(>=6)
-extension NativeFit: Sendable {}
-#endif
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public struct FfiConverterTypeNativeFit: FfiConverterRustBuffer {
-    typealias SwiftType = NativeFit
-
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeFit {
-        let variant: Int32 = try readInt(&buf)
-        switch variant {
-        
-        case 1: return .stretch
-        
-        case 2: return .crop
-        
-        case 3: return .letterbox
-        
-        default: throw UniffiInternalError.unexpectedEnumCase
-        }
-    }
-
-    public static func write(_ value: NativeFit, into buf: inout [UInt8]) {
-        switch value {
-        
-        
-        case .stretch:
-            writeInt(&buf, Int32(1))
-        
-        
-        case .crop:
-            writeInt(&buf, Int32(2))
-        
-        
-        case .letterbox:
-            writeInt(&buf, Int32(3))
-        
-        }
-    }
-}
-
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public func FfiConverterTypeNativeFit_lift(_ buf: RustBuffer) throws -> NativeFit {
-    return try FfiConverterTypeNativeFit.lift(buf)
-}
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-@Sendable public func FfiConverterTypeNativeFit_lower(_ value: NativeFit) -> RustBuffer {
-    return FfiConverterTypeNativeFit.lower(value)
-}
-
-
-
-
-public enum NativeIntervalKind: Equatable, Hashable {
-    
-    case black
-    case blank
-    case still
-    case poor
-
-
-
-
-
-}
-
-#if compiler(>=6)
-extension NativeIntervalKind: Sendable {}
-#endif
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public struct FfiConverterTypeNativeIntervalKind: FfiConverterRustBuffer {
-    typealias SwiftType = NativeIntervalKind
-
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeIntervalKind {
-        let variant: Int32 = try readInt(&buf)
-        switch variant {
-        
-        case 1: return .black
-        
-        case 2: return .blank
-        
-        case 3: return .still
-        
-        case 4: return .poor
-        
-        default: throw UniffiInternalError.unexpectedEnumCase
-        }
-    }
-
-    public static func write(_ value: NativeIntervalKind, into buf: inout [UInt8]) {
-        switch value {
-        
-        
-        case .black:
-            writeInt(&buf, Int32(1))
-        
-        
-        case .blank:
-            writeInt(&buf, Int32(2))
-        
-        
-        case .still:
-            writeInt(&buf, Int32(3))
-        
-        
-        case .poor:
-            writeInt(&buf, Int32(4))
-        
-        }
-    }
-}
-
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public func FfiConverterTypeNativeIntervalKind_lift(_ buf: RustBuffer) throws -> NativeIntervalKind {
-    return try FfiConverterTypeNativeIntervalKind.lift(buf)
-}
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-@Sendable public func FfiConverterTypeNativeIntervalKind_lower(_ value: NativeIntervalKind) -> RustBuffer {
-    return FfiConverterTypeNativeIntervalKind.lower(value)
-}
-
-
-
-
-public enum NativeLayout: Equatable, Hashable {
-    
-    case nchw
-    case nhwc
-
-
-
-
-
-}
-
-#if compiler(>=6)
-extension NativeLayout: Sendable {}
-#endif
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public struct FfiConverterTypeNativeLayout: FfiConverterRustBuffer {
-    typealias SwiftType = NativeLayout
-
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeLayout {
-        let variant: Int32 = try readInt(&buf)
-        switch variant {
-        
-        case 1: return .nchw
-        
-        case 2: return .nhwc
-        
-        default: throw UniffiInternalError.unexpectedEnumCase
-        }
-    }
-
-    public static func write(_ value: NativeLayout, into buf: inout [UInt8]) {
-        switch value {
-        
-        
-        case .nchw:
-            writeInt(&buf, Int32(1))
-        
-        
-        case .nhwc:
-            writeInt(&buf, Int32(2))
-        
-        }
-    }
-}
-
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public func FfiConverterTypeNativeLayout_lift(_ buf: RustBuffer) throws -> NativeLayout {
-    return try FfiConverterTypeNativeLayout.lift(buf)
-}
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-@Sendable public func FfiConverterTypeNativeLayout_lower(_ value: NativeLayout) -> RustBuffer {
-    return FfiConverterTypeNativeLayout.lower(value)
-}
-
-
-
-
 public enum NativeModel: Equatable, Hashable {
     
     case embedded
@@ -4551,490 +3681,6 @@ public func FfiConverterTypeNativeModel_lift(_ buf: RustBuffer) throws -> Native
 #endif
 @Sendable public func FfiConverterTypeNativeModel_lower(_ value: NativeModel) -> RustBuffer {
     return FfiConverterTypeNativeModel.lower(value)
-}
-
-
-
-
-public enum NativeMoment: Equatable, Hashable {
-    
-    case intervalStarted(kind: NativeIntervalKind, start: Int64
-    )
-    case intervalEnded(interval: NativeInterval
-    )
-    case shutter(sequence: Int64, timestamp: Int64
-    )
-
-
-
-
-
-}
-
-#if compiler(>=6)
-extension NativeMoment: Sendable {}
-#endif
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public struct FfiConverterTypeNativeMoment: FfiConverterRustBuffer {
-    typealias SwiftType = NativeMoment
-
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeMoment {
-        let variant: Int32 = try readInt(&buf)
-        switch variant {
-        
-        case 1: return .intervalStarted(kind: try FfiConverterTypeNativeIntervalKind.read(from: &buf), start: try FfiConverterInt64.read(from: &buf)
-        )
-        
-        case 2: return .intervalEnded(interval: try FfiConverterTypeNativeInterval.read(from: &buf)
-        )
-        
-        case 3: return .shutter(sequence: try FfiConverterInt64.read(from: &buf), timestamp: try FfiConverterInt64.read(from: &buf)
-        )
-        
-        default: throw UniffiInternalError.unexpectedEnumCase
-        }
-    }
-
-    public static func write(_ value: NativeMoment, into buf: inout [UInt8]) {
-        switch value {
-        
-        
-        case let .intervalStarted(kind,start):
-            writeInt(&buf, Int32(1))
-            FfiConverterTypeNativeIntervalKind.write(kind, into: &buf)
-            FfiConverterInt64.write(start, into: &buf)
-            
-        
-        case let .intervalEnded(interval):
-            writeInt(&buf, Int32(2))
-            FfiConverterTypeNativeInterval.write(interval, into: &buf)
-            
-        
-        case let .shutter(sequence,timestamp):
-            writeInt(&buf, Int32(3))
-            FfiConverterInt64.write(sequence, into: &buf)
-            FfiConverterInt64.write(timestamp, into: &buf)
-            
-        }
-    }
-}
-
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public func FfiConverterTypeNativeMoment_lift(_ buf: RustBuffer) throws -> NativeMoment {
-    return try FfiConverterTypeNativeMoment.lift(buf)
-}
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-@Sendable public func FfiConverterTypeNativeMoment_lower(_ value: NativeMoment) -> RustBuffer {
-    return FfiConverterTypeNativeMoment.lower(value)
-}
-
-
-
-
-public enum NativePost: Equatable, Hashable {
-    
-    case none
-    case softmax
-    case sigmoid
-    case minMax
-    case argmax
-    case expectation
-
-
-
-
-
-}
-
-#if compiler(>=6)
-extension NativePost: Sendable {}
-#endif
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public struct FfiConverterTypeNativePost: FfiConverterRustBuffer {
-    typealias SwiftType = NativePost
-
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativePost {
-        let variant: Int32 = try readInt(&buf)
-        switch variant {
-        
-        case 1: return .none
-        
-        case 2: return .softmax
-        
-        case 3: return .sigmoid
-        
-        case 4: return .minMax
-        
-        case 5: return .argmax
-        
-        case 6: return .expectation
-        
-        default: throw UniffiInternalError.unexpectedEnumCase
-        }
-    }
-
-    public static func write(_ value: NativePost, into buf: inout [UInt8]) {
-        switch value {
-        
-        
-        case .none:
-            writeInt(&buf, Int32(1))
-        
-        
-        case .softmax:
-            writeInt(&buf, Int32(2))
-        
-        
-        case .sigmoid:
-            writeInt(&buf, Int32(3))
-        
-        
-        case .minMax:
-            writeInt(&buf, Int32(4))
-        
-        
-        case .argmax:
-            writeInt(&buf, Int32(5))
-        
-        
-        case .expectation:
-            writeInt(&buf, Int32(6))
-        
-        }
-    }
-}
-
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public func FfiConverterTypeNativePost_lift(_ buf: RustBuffer) throws -> NativePost {
-    return try FfiConverterTypeNativePost.lift(buf)
-}
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-@Sendable public func FfiConverterTypeNativePost_lower(_ value: NativePost) -> RustBuffer {
-    return FfiConverterTypeNativePost.lower(value)
-}
-
-
-
-
-public enum NativeResize: Equatable, Hashable {
-    
-    case antialias
-    case bilinear
-    case bicubic
-
-
-
-
-
-}
-
-#if compiler(>=6)
-extension NativeResize: Sendable {}
-#endif
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public struct FfiConverterTypeNativeResize: FfiConverterRustBuffer {
-    typealias SwiftType = NativeResize
-
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeResize {
-        let variant: Int32 = try readInt(&buf)
-        switch variant {
-        
-        case 1: return .antialias
-        
-        case 2: return .bilinear
-        
-        case 3: return .bicubic
-        
-        default: throw UniffiInternalError.unexpectedEnumCase
-        }
-    }
-
-    public static func write(_ value: NativeResize, into buf: inout [UInt8]) {
-        switch value {
-        
-        
-        case .antialias:
-            writeInt(&buf, Int32(1))
-        
-        
-        case .bilinear:
-            writeInt(&buf, Int32(2))
-        
-        
-        case .bicubic:
-            writeInt(&buf, Int32(3))
-        
-        }
-    }
-}
-
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public func FfiConverterTypeNativeResize_lift(_ buf: RustBuffer) throws -> NativeResize {
-    return try FfiConverterTypeNativeResize.lift(buf)
-}
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-@Sendable public func FfiConverterTypeNativeResize_lower(_ value: NativeResize) -> RustBuffer {
-    return FfiConverterTypeNativeResize.lower(value)
-}
-
-
-
-
-public enum NativeThermal: Equatable, Hashable {
-    
-    case nominal
-    case fair
-    case serious
-    case critical
-
-
-
-
-
-}
-
-#if compiler(>=6)
-extension NativeThermal: Sendable {}
-#endif
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public struct FfiConverterTypeNativeThermal: FfiConverterRustBuffer {
-    typealias SwiftType = NativeThermal
-
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeThermal {
-        let variant: Int32 = try readInt(&buf)
-        switch variant {
-        
-        case 1: return .nominal
-        
-        case 2: return .fair
-        
-        case 3: return .serious
-        
-        case 4: return .critical
-        
-        default: throw UniffiInternalError.unexpectedEnumCase
-        }
-    }
-
-    public static func write(_ value: NativeThermal, into buf: inout [UInt8]) {
-        switch value {
-        
-        
-        case .nominal:
-            writeInt(&buf, Int32(1))
-        
-        
-        case .fair:
-            writeInt(&buf, Int32(2))
-        
-        
-        case .serious:
-            writeInt(&buf, Int32(3))
-        
-        
-        case .critical:
-            writeInt(&buf, Int32(4))
-        
-        }
-    }
-}
-
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public func FfiConverterTypeNativeThermal_lift(_ buf: RustBuffer) throws -> NativeThermal {
-    return try FfiConverterTypeNativeThermal.lift(buf)
-}
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-@Sendable public func FfiConverterTypeNativeThermal_lower(_ value: NativeThermal) -> RustBuffer {
-    return FfiConverterTypeNativeThermal.lower(value)
-}
-
-
-
-
-public enum NativeTimebase: Equatable, Hashable {
-    
-    case capture
-    case recording
-
-
-
-
-
-}
-
-#if compiler(>=6)
-extension NativeTimebase: Sendable {}
-#endif
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public struct FfiConverterTypeNativeTimebase: FfiConverterRustBuffer {
-    typealias SwiftType = NativeTimebase
-
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeTimebase {
-        let variant: Int32 = try readInt(&buf)
-        switch variant {
-        
-        case 1: return .capture
-        
-        case 2: return .recording
-        
-        default: throw UniffiInternalError.unexpectedEnumCase
-        }
-    }
-
-    public static func write(_ value: NativeTimebase, into buf: inout [UInt8]) {
-        switch value {
-        
-        
-        case .capture:
-            writeInt(&buf, Int32(1))
-        
-        
-        case .recording:
-            writeInt(&buf, Int32(2))
-        
-        }
-    }
-}
-
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public func FfiConverterTypeNativeTimebase_lift(_ buf: RustBuffer) throws -> NativeTimebase {
-    return try FfiConverterTypeNativeTimebase.lift(buf)
-}
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-@Sendable public func FfiConverterTypeNativeTimebase_lower(_ value: NativeTimebase) -> RustBuffer {
-    return FfiConverterTypeNativeTimebase.lower(value)
-}
-
-
-
-
-public enum NativeTopic: Equatable, Hashable {
-    
-    case scores
-    case failures
-    case moments
-    case motion
-    case picks
-
-
-
-
-
-}
-
-#if compiler(>=6)
-extension NativeTopic: Sendable {}
-#endif
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public struct FfiConverterTypeNativeTopic: FfiConverterRustBuffer {
-    typealias SwiftType = NativeTopic
-
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> NativeTopic {
-        let variant: Int32 = try readInt(&buf)
-        switch variant {
-        
-        case 1: return .scores
-        
-        case 2: return .failures
-        
-        case 3: return .moments
-        
-        case 4: return .motion
-        
-        case 5: return .picks
-        
-        default: throw UniffiInternalError.unexpectedEnumCase
-        }
-    }
-
-    public static func write(_ value: NativeTopic, into buf: inout [UInt8]) {
-        switch value {
-        
-        
-        case .scores:
-            writeInt(&buf, Int32(1))
-        
-        
-        case .failures:
-            writeInt(&buf, Int32(2))
-        
-        
-        case .moments:
-            writeInt(&buf, Int32(3))
-        
-        
-        case .motion:
-            writeInt(&buf, Int32(4))
-        
-        
-        case .picks:
-            writeInt(&buf, Int32(5))
-        
-        }
-    }
-}
-
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-public func FfiConverterTypeNativeTopic_lift(_ buf: RustBuffer) throws -> NativeTopic {
-    return try FfiConverterTypeNativeTopic.lift(buf)
-}
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-@Sendable public func FfiConverterTypeNativeTopic_lower(_ value: NativeTopic) -> RustBuffer {
-    return FfiConverterTypeNativeTopic.lower(value)
 }
 
 
@@ -5129,6 +3775,30 @@ fileprivate struct FfiConverterOptionDouble: FfiConverterRustBuffer {
         switch try readInt(&buf) as Int8 {
         case 0: return nil
         case 1: return try FfiConverterDouble.read(from: &buf)
+        default: throw UniffiInternalError.unexpectedOptionalTag
+        }
+    }
+}
+
+#if swift(>=5.8)
+@_documentation(visibility: private)
+#endif
+fileprivate struct FfiConverterOptionBool: FfiConverterRustBuffer {
+    typealias SwiftType = Bool?
+
+    public static func write(_ value: SwiftType, into buf: inout [UInt8]) {
+        guard let value = value else {
+            writeInt(&buf, Int8(0))
+            return
+        }
+        writeInt(&buf, Int8(1))
+        FfiConverterBool.write(value, into: &buf)
+    }
+
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> SwiftType {
+        switch try readInt(&buf) as Int8 {
+        case 0: return nil
+        case 1: return try FfiConverterBool.read(from: &buf)
         default: throw UniffiInternalError.unexpectedOptionalTag
         }
     }
@@ -5449,54 +4119,6 @@ fileprivate struct FfiConverterOptionTypeNativeTiles: FfiConverterRustBuffer {
 #if swift(>=5.8)
 @_documentation(visibility: private)
 #endif
-fileprivate struct FfiConverterOptionTypeNativeChannels: FfiConverterRustBuffer {
-    typealias SwiftType = NativeChannels?
-
-    public static func write(_ value: SwiftType, into buf: inout [UInt8]) {
-        guard let value = value else {
-            writeInt(&buf, Int8(0))
-            return
-        }
-        writeInt(&buf, Int8(1))
-        FfiConverterTypeNativeChannels.write(value, into: &buf)
-    }
-
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> SwiftType {
-        switch try readInt(&buf) as Int8 {
-        case 0: return nil
-        case 1: return try FfiConverterTypeNativeChannels.read(from: &buf)
-        default: throw UniffiInternalError.unexpectedOptionalTag
-        }
-    }
-}
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-fileprivate struct FfiConverterOptionTypeNativeDefect: FfiConverterRustBuffer {
-    typealias SwiftType = NativeDefect?
-
-    public static func write(_ value: SwiftType, into buf: inout [UInt8]) {
-        guard let value = value else {
-            writeInt(&buf, Int8(0))
-            return
-        }
-        writeInt(&buf, Int8(1))
-        FfiConverterTypeNativeDefect.write(value, into: &buf)
-    }
-
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> SwiftType {
-        switch try readInt(&buf) as Int8 {
-        case 0: return nil
-        case 1: return try FfiConverterTypeNativeDefect.read(from: &buf)
-        default: throw UniffiInternalError.unexpectedOptionalTag
-        }
-    }
-}
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
 fileprivate struct FfiConverterOptionTypeNativeEvent: FfiConverterRustBuffer {
     typealias SwiftType = NativeEvent?
 
@@ -5513,102 +4135,6 @@ fileprivate struct FfiConverterOptionTypeNativeEvent: FfiConverterRustBuffer {
         switch try readInt(&buf) as Int8 {
         case 0: return nil
         case 1: return try FfiConverterTypeNativeEvent.read(from: &buf)
-        default: throw UniffiInternalError.unexpectedOptionalTag
-        }
-    }
-}
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-fileprivate struct FfiConverterOptionTypeNativeFit: FfiConverterRustBuffer {
-    typealias SwiftType = NativeFit?
-
-    public static func write(_ value: SwiftType, into buf: inout [UInt8]) {
-        guard let value = value else {
-            writeInt(&buf, Int8(0))
-            return
-        }
-        writeInt(&buf, Int8(1))
-        FfiConverterTypeNativeFit.write(value, into: &buf)
-    }
-
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> SwiftType {
-        switch try readInt(&buf) as Int8 {
-        case 0: return nil
-        case 1: return try FfiConverterTypeNativeFit.read(from: &buf)
-        default: throw UniffiInternalError.unexpectedOptionalTag
-        }
-    }
-}
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-fileprivate struct FfiConverterOptionTypeNativeLayout: FfiConverterRustBuffer {
-    typealias SwiftType = NativeLayout?
-
-    public static func write(_ value: SwiftType, into buf: inout [UInt8]) {
-        guard let value = value else {
-            writeInt(&buf, Int8(0))
-            return
-        }
-        writeInt(&buf, Int8(1))
-        FfiConverterTypeNativeLayout.write(value, into: &buf)
-    }
-
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> SwiftType {
-        switch try readInt(&buf) as Int8 {
-        case 0: return nil
-        case 1: return try FfiConverterTypeNativeLayout.read(from: &buf)
-        default: throw UniffiInternalError.unexpectedOptionalTag
-        }
-    }
-}
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-fileprivate struct FfiConverterOptionTypeNativePost: FfiConverterRustBuffer {
-    typealias SwiftType = NativePost?
-
-    public static func write(_ value: SwiftType, into buf: inout [UInt8]) {
-        guard let value = value else {
-            writeInt(&buf, Int8(0))
-            return
-        }
-        writeInt(&buf, Int8(1))
-        FfiConverterTypeNativePost.write(value, into: &buf)
-    }
-
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> SwiftType {
-        switch try readInt(&buf) as Int8 {
-        case 0: return nil
-        case 1: return try FfiConverterTypeNativePost.read(from: &buf)
-        default: throw UniffiInternalError.unexpectedOptionalTag
-        }
-    }
-}
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
-fileprivate struct FfiConverterOptionTypeNativeResize: FfiConverterRustBuffer {
-    typealias SwiftType = NativeResize?
-
-    public static func write(_ value: SwiftType, into buf: inout [UInt8]) {
-        guard let value = value else {
-            writeInt(&buf, Int8(0))
-            return
-        }
-        writeInt(&buf, Int8(1))
-        FfiConverterTypeNativeResize.write(value, into: &buf)
-    }
-
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> SwiftType {
-        switch try readInt(&buf) as Int8 {
-        case 0: return nil
-        case 1: return try FfiConverterTypeNativeResize.read(from: &buf)
         default: throw UniffiInternalError.unexpectedOptionalTag
         }
     }
@@ -5816,31 +4342,6 @@ fileprivate struct FfiConverterSequenceTypeNativeInterval: FfiConverterRustBuffe
 #if swift(>=5.8)
 @_documentation(visibility: private)
 #endif
-fileprivate struct FfiConverterSequenceTypeNativeMotionEvent: FfiConverterRustBuffer {
-    typealias SwiftType = [NativeMotionEvent]
-
-    public static func write(_ value: [NativeMotionEvent], into buf: inout [UInt8]) {
-        let len = Int32(value.count)
-        writeInt(&buf, len)
-        for item in value {
-            FfiConverterTypeNativeMotionEvent.write(item, into: &buf)
-        }
-    }
-
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> [NativeMotionEvent] {
-        let len: Int32 = try readInt(&buf)
-        var seq = [NativeMotionEvent]()
-        seq.reserveCapacity(Int(len))
-        for _ in 0 ..< len {
-            seq.append(try FfiConverterTypeNativeMotionEvent.read(from: &buf))
-        }
-        return seq
-    }
-}
-
-#if swift(>=5.8)
-@_documentation(visibility: private)
-#endif
 fileprivate struct FfiConverterSequenceTypeNativeRegion: FfiConverterRustBuffer {
     typealias SwiftType = [NativeRegion]
 
@@ -5891,23 +4392,23 @@ fileprivate struct FfiConverterSequenceTypeNativeSizeChange: FfiConverterRustBuf
 #if swift(>=5.8)
 @_documentation(visibility: private)
 #endif
-fileprivate struct FfiConverterSequenceTypeNativeStretch: FfiConverterRustBuffer {
-    typealias SwiftType = [NativeStretch]
+fileprivate struct FfiConverterSequenceTypeNativeViolation: FfiConverterRustBuffer {
+    typealias SwiftType = [NativeViolation]
 
-    public static func write(_ value: [NativeStretch], into buf: inout [UInt8]) {
+    public static func write(_ value: [NativeViolation], into buf: inout [UInt8]) {
         let len = Int32(value.count)
         writeInt(&buf, len)
         for item in value {
-            FfiConverterTypeNativeStretch.write(item, into: &buf)
+            FfiConverterTypeNativeViolation.write(item, into: &buf)
         }
     }
 
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> [NativeStretch] {
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> [NativeViolation] {
         let len: Int32 = try readInt(&buf)
-        var seq = [NativeStretch]()
+        var seq = [NativeViolation]()
         seq.reserveCapacity(Int(len))
         for _ in 0 ..< len {
-            seq.append(try FfiConverterTypeNativeStretch.read(from: &buf))
+            seq.append(try FfiConverterTypeNativeViolation.read(from: &buf))
         }
         return seq
     }
@@ -5916,50 +4417,51 @@ fileprivate struct FfiConverterSequenceTypeNativeStretch: FfiConverterRustBuffer
 #if swift(>=5.8)
 @_documentation(visibility: private)
 #endif
-fileprivate struct FfiConverterSequenceTypeNativeMoment: FfiConverterRustBuffer {
-    typealias SwiftType = [NativeMoment]
+fileprivate struct FfiConverterSequenceTypeNativeEvent: FfiConverterRustBuffer {
+    typealias SwiftType = [NativeEvent]
 
-    public static func write(_ value: [NativeMoment], into buf: inout [UInt8]) {
+    public static func write(_ value: [NativeEvent], into buf: inout [UInt8]) {
         let len = Int32(value.count)
         writeInt(&buf, len)
         for item in value {
-            FfiConverterTypeNativeMoment.write(item, into: &buf)
+            FfiConverterTypeNativeEvent.write(item, into: &buf)
         }
     }
 
-    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> [NativeMoment] {
+    public static func read(from buf: inout (data: Data, offset: Data.Index)) throws -> [NativeEvent] {
         let len: Int32 = try readInt(&buf)
-        var seq = [NativeMoment]()
+        var seq = [NativeEvent]()
         seq.reserveCapacity(Int(len))
         for _ in 0 ..< len {
-            seq.append(try FfiConverterTypeNativeMoment.read(from: &buf))
+            seq.append(try FfiConverterTypeNativeEvent.read(from: &buf))
         }
         return seq
     }
 }
 /**
- * Copies the values of the frame last scored into `out`. The wrapper holds its own lock over both calls.
+ * `evidence` is a summary's.
  */
-public func scorerValues(scorer: NativeScorer, out: inout Data)throws   {try rustCallWithError(FfiConverterTypeNativeError_lift) {
+public func checkLimits(evidence: String, given: NativeLimits)throws  -> [NativeViolation]  {
+    return try  FfiConverterSequenceTypeNativeViolation.lift(try rustCallWithError(FfiConverterTypeNativeError_lift) {
         uniffiCallStatus in
-        FfiConverterByMutRefBytes.lower(&out) { outFb in
-    uniffi_framescore_ffi_fn_func_scorer_values(
-        FfiConverterTypeNativeScorer_lower(scorer),
-        outFb,uniffiCallStatus
+    uniffi_framescore_ffi_fn_func_check_limits(
+        FfiConverterString.lower(evidence),
+        FfiConverterTypeNativeLimits_lower(given),uniffiCallStatus
     )
-        }
-}
+})
 }
 /**
- * Copies a frame's values into `out`, and says whether the ring still had them. It is a free function
- * because UniFFI's Swift output cannot lend a mutable buffer to a method.
+ * Copies a frame's values into `out`, and says whether they were still kept. A scorer has those of the frame last
+ * scored, whatever the `sequence`, so the wrapper holds its own lock over both calls.
+ *
+ * It is a free function because UniFFI's Swift output cannot lend a mutable buffer to a method.
  */
-public func streamValues(stream: NativeStream, sequence: Int64, out: inout Data)throws  -> Bool  {
+public func copyFrameValues(session: NativeSession, sequence: Int64, out: inout Data)throws  -> Bool  {
     return try  FfiConverterBool.lift(try rustCallWithError(FfiConverterTypeNativeError_lift) {
         uniffiCallStatus in
         FfiConverterByMutRefBytes.lower(&out) { outFb in
-    uniffi_framescore_ffi_fn_func_stream_values(
-        FfiConverterTypeNativeStream_lower(stream),
+    uniffi_framescore_ffi_fn_func_copy_frame_values(
+        FfiConverterTypeNativeSession_lower(session),
         FfiConverterInt64.lower(sequence),
         outFb,uniffiCallStatus
     )
@@ -5982,154 +4484,97 @@ private let initializationResult: InitializationResult = {
     if bindings_contract_version != scaffolding_contract_version {
         return InitializationResult.contractVersionMismatch
     }
-    if (uniffi_framescore_ffi_checksum_func_scorer_values() != 2744) {
+    if (uniffi_framescore_ffi_checksum_func_check_limits() != 14824) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_func_stream_values() != 56298) {
+    if (uniffi_framescore_ffi_checksum_func_copy_frame_values() != 56344) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativelistener_await_event() != 25721) {
+    if (uniffi_framescore_ffi_checksum_method_nativelistener_cancel() != 58826) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativelistener_cancel() != 10381) {
+    if (uniffi_framescore_ffi_checksum_method_nativelistener_take_event() != 40915) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativelistener_take_event() != 56965) {
+    if (uniffi_framescore_ffi_checksum_method_nativetopics_listen() != 58655) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativereader_listen() != 26448) {
+    if (uniffi_framescore_ffi_checksum_method_nativetopics_wait_past() != 20720) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativescorer_captured() != 13089) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_take_frame() != 33171) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativescorer_contenders() != 2426) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_captured() != 38841) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativescorer_end_at() != 39616) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_contenders() != 63248) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativescorer_info() != 51389) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_count_overlap() != 17792) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativescorer_provider() != 42665) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_demand() != 40881) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativescorer_reset_shutter() != 65425) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_end_at() != 40284) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativescorer_restart() != 43396) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_finish() != 15908) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativescorer_retake() != 41854) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_info() != 50897) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativescorer_score_buffer() != 45789) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_latest() != 12501) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativescorer_score_planes() != 45265) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_offer() != 35307) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativescorer_see_buffer() != 20894) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_offer_picture() != 59479) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativescorer_see_planes() != 9138) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_provider() != 15317) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativescorer_shut_down() != 11730) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_reset_shutter() != 1960) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativescorer_stats() != 62672) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_restart() != 28829) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativescorer_summary() != 22974) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_retake() != 36024) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativescorer_take_moments() != 1122) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_set_device_state() != 41907) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativescorer_take_motion() != 33653) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_set_max_fps() != 30204) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativescorer_take_picks() != 58883) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_set_paused() != 42251) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativescorer_thumbnail() != 3723) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_shut_down() != 20892) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_captured() != 21426) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_stats() != 17199) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_contenders() != 44623) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_summary() != 33994) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_count_overlap() != 8170) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_take_events() != 16273) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_demand() != 32800) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_thumbnail() != 27694) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_finish() != 63630) {
+    if (uniffi_framescore_ffi_checksum_method_nativesession_topics() != 56503) {
         return InitializationResult.apiChecksumMismatch
     }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_info() != 36571) {
-        return InitializationResult.apiChecksumMismatch
-    }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_latest() != 15852) {
-        return InitializationResult.apiChecksumMismatch
-    }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_offer() != 18243) {
-        return InitializationResult.apiChecksumMismatch
-    }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_offer_picture() != 47360) {
-        return InitializationResult.apiChecksumMismatch
-    }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_pause() != 38903) {
-        return InitializationResult.apiChecksumMismatch
-    }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_provider() != 54003) {
-        return InitializationResult.apiChecksumMismatch
-    }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_reader() != 37539) {
-        return InitializationResult.apiChecksumMismatch
-    }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_reset_shutter() != 5700) {
-        return InitializationResult.apiChecksumMismatch
-    }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_resume() != 63448) {
-        return InitializationResult.apiChecksumMismatch
-    }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_retake() != 32787) {
-        return InitializationResult.apiChecksumMismatch
-    }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_set_device_state() != 33313) {
-        return InitializationResult.apiChecksumMismatch
-    }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_set_max_fps() != 20260) {
-        return InitializationResult.apiChecksumMismatch
-    }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_shut_down() != 63100) {
-        return InitializationResult.apiChecksumMismatch
-    }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_stats() != 24089) {
-        return InitializationResult.apiChecksumMismatch
-    }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_submit_buffer() != 36525) {
-        return InitializationResult.apiChecksumMismatch
-    }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_submit_planes() != 18980) {
-        return InitializationResult.apiChecksumMismatch
-    }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_summary() != 36661) {
-        return InitializationResult.apiChecksumMismatch
-    }
-    if (uniffi_framescore_ffi_checksum_method_nativestream_thumbnail() != 5445) {
-        return InitializationResult.apiChecksumMismatch
-    }
-    if (uniffi_framescore_ffi_checksum_constructor_nativescorer_new() != 61184) {
-        return InitializationResult.apiChecksumMismatch
-    }
-    if (uniffi_framescore_ffi_checksum_constructor_nativestream_new() != 24984) {
+    if (uniffi_framescore_ffi_checksum_constructor_nativesession_new() != 16120) {
         return InitializationResult.apiChecksumMismatch
     }
 

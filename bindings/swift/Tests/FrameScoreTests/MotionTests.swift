@@ -56,7 +56,18 @@ final class MotionTests: XCTestCase {
         XCTAssertEqual(try XCTUnwrap(motion.fps), Self.rate, accuracy: 1)
         assertSpans(motion.freezes.map { ($0.start, $0.end) }, [2, 2.5])
         assertSpans(motion.idle.map { ($0.start, $0.end) }, [4, 8])
+        XCTAssertEqual((motion.freezes + motion.idle).map(\.kind), [.freeze, .idle])
         XCTAssertEqual(motion.frozen, 0.5, accuracy: 2 / Self.rate)
+    }
+
+    func testLimitsOnMotionNeedItAndSayWhereTheyWereBroken() throws {
+        let limits = Limits(minFPS: 25, maxFrozen: 0.2)
+        let broken = try summary { $0.motion = MotionOptions() }.check(limits)
+        XCTAssertEqual(broken.map(\.limit), [.minFPS, .maxFrozen])
+        XCTAssertEqual(broken.map { Set($0.intervals.map(\.kind)) }, [[.slow], [.freeze]])
+        XCTAssertEqual(
+            try summary { $0.motion = MotionOptions() }.check(Limits(minFPS: 15, maxFrozen: 1)), [])
+        XCTAssertEqual(try summary { _ in }.check(limits).map(\.limit), [.minFPS, .maxFrozen])
     }
 
     func testTheOptionsReachTheCore() throws {

@@ -43,22 +43,43 @@ final class OptionsTests: XCTestCase {
         }
     }
 
+    func testTheCoreKnowsTheNameOfEveryChoice() throws {
+        func settings(_ adjust: (inout ModelSettings) -> Void) throws -> Options {
+            try .model("mean") { adjust(&$0.settings) }
+        }
+        let posts: [ModelSettings.Post] = [.raw, .softmax, .sigmoid, .minMax, .argmax, .expectation]
+        var cases = try posts.map { post in try settings { $0.post = post } }
+        cases += try [
+            settings { ($0.layout, $0.channels, $0.fit, $0.resize) = (.nhwc, .gray, .stretch, .bicubic) },
+            settings { ($0.channels, $0.resize) = (.rgb, .antialias) },
+            .model("mean") {
+                ($0.accelerator, $0.timebase, $0.admission) = (.xnnpack, .capture, .keepLatest)
+            },
+        ]
+        for options in cases {
+            // Some do not suit this model, but that is found only after the names are read.
+            do { _ = try FrameScorer(options) } catch FrameScoreError.settings {}
+        }
+        XCTAssertEqual(
+            "\(Interval.Kind.black) \(PixelFormat.p010) \(ColorSpace.Transfer.pq)", "black p010 pq")
+    }
+
     func testBadOptionsAreErrorsThatNameTheCause() throws {
         let cases: [(String, (inout Options) -> Void)] = [
             ("threads", { $0.threads = 0 }),
             ("threads", { $0.threads = .max }),
-            ("rate cap", { $0.maxFPS = .nan }),
-            ("memory budget", { $0.memoryBudget = -1 }),
+            ("max_fps", { $0.maxFPS = .nan }),
+            ("memory_budget", { $0.memoryBudget = -1 }),
             ("result capacity", { $0.resultCapacity = -1 }),
-            ("best frames", { $0.bestFrames = 1001 }),
-            ("thumbnail height", { $0.thumbnails = Size(width: 8, height: 0) }),
+            ("best_frames", { $0.bestFrames = 1001 }),
+            ("thumbnails", { $0.thumbnails = Size(width: 8, height: 0) }),
             ("`display` belongs to the default model", { $0.display = Size(width: 1920, height: 1080) }),
             ("`tiles` belongs to the default model", { $0.tiles = true }),
             ("only the default model", { $0.engine = .builtin }),
             ("still interval", { $0.thresholds.minStill = .infinity }),
             ("hold", { $0.shutter = Shutter(hold: -1) }),
-            ("most blur", { $0.shutter = Shutter(maxBlur: 2) }),
-            ("most motion", { $0.shutter = Shutter(maxMotion: 2) }),
+            ("max_blur", { $0.shutter = Shutter(maxBlur: 2) }),
+            ("max_motion", { $0.shutter = Shutter(maxMotion: 2) }),
         ]
         for (cause, change) in cases {
             assertThrows(FrameScoreError.invalidArgument, containing: cause) {

@@ -18,7 +18,7 @@ final class ShutterTests: XCTestCase {
         return frame
     }
 
-    func testAPresetJudgesTheSubjectAndThenWaitsForANewSceneOrARetake() throws {
+    func testAPresetLooksAtTheSubjectAndThenWaitsForANewSceneOrARetake() throws {
         var options = Options(shutter: .page)
         options.thumbnails = Size(width: 64, height: 64)
         let scorer = try FrameScorer(options)

@@ -38,6 +38,45 @@ final class TimelineTests: XCTestCase {
         XCTAssertEqual(scorer.takeMoments(), [])
     }
 
+    func testAScorersFiltersTakeOnlyTheirOwnEvents() throws {
+        var options = options
+        options.bestEvery = 1
+        let scorer = try FrameScorer(options)
+        _ = try [scorer.score(.checks(at: 0)), scorer.score(.flat(0, at: 4))]
+        try scorer.end(at: 7)
+        XCTAssertEqual(scorer.takePicks().map(\.sequence), [0])
+        let moments: [Moment] = [
+            .intervalStarted(kind: .black, start: 4),
+            .intervalEnded(Interval(kind: .black, start: 4, end: 7)),
+        ]
+        XCTAssertEqual(scorer.takeEvents(), moments.map { Event(moment: $0) })
+        XCTAssertEqual(scorer.takeMoments(), [])
+    }
+
+    func testEachLimitReachesTheCoreAndWhatCannotBeCheckedDoesNotPass() throws {
+        let scorer = try FrameScorer(options)
+        XCTAssertEqual(scorer.summary.check(Limits()).map(\.message), ["it has no frames"])
+        _ = try [scorer.score(.checks(at: 0)), scorer.score(.flat(0, at: 4))]
+        try scorer.end(at: 7)
+        let summary = scorer.summary
+        XCTAssertEqual(summary.check(Limits(minQuality: 0, maxBlank: 3, maxStill: 4, minHeight: 32)), [])
+        let broken = summary.check(Limits(minQuality: 1, maxBlank: 2, maxStill: 3, minHeight: 33))
+        XCTAssertEqual(broken.map(\.limit), [.minQuality, .maxBlank, .maxStill, .minHeight])
+        XCTAssertEqual(broken.last?.intervals, [Interval(kind: .small, start: 4, end: 7)])
+        XCTAssertEqual(summary.check(Limits(maxPoor: 2)).map(\.limit), [.maxPoor])
+
+        var (handMade, changed) = (Summary(), summary)
+        (handMade.frames, changed.intervals) = (10, [])
+        let refused = [
+            (handMade.check(Limits()), "by hand"), (changed.check(Limits()), "by hand"),
+            (summary.check(Limits(maxBlank: .nan)), "maxBlank"),
+            (summary.check(Limits(minHeight: -1)), "minHeight"),
+        ]
+        for (violations, cause) in refused {
+            XCTAssertEqual(violations.map { $0.message.contains(cause) }, [true], "\(violations)")
+        }
+    }
+
     func testABestFramesThumbnailIsUprightAndOutlivesTheStream() async throws {
         let stream = try FrameStream(options)
         var frame = Frame.checks(at: 10)

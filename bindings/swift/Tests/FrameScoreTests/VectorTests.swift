@@ -4,6 +4,11 @@ import XCTest
 
 /// The cases that Rust and Kotlin check too. See `testkit/src/bin/vectors.rs`.
 final class VectorTests: XCTestCase {
+    private let formats: [PixelFormat] = [
+        .rgba, .bgra, .rgb, .gray, .gray16, .grayF32, .nv12, .nv21, .i420, .p010,
+    ]
+    private let kinds: [Defect] = [.blur, .noise, .compression, .underexposure, .overexposure]
+
     private struct Vector: Decodable {
         struct Plane: Decodable {
             let file: String
@@ -39,7 +44,7 @@ final class VectorTests: XCTestCase {
         let decoder = JSONDecoder()
         decoder.keyDecodingStrategy = .convertFromSnakeCase
         let vectors = try decoder.decode([Vector].self, from: Data(contentsOf: fixture("vectors.json")))
-        XCTAssertEqual(Set(try vectors.map(format)), Set(PixelFormat.allCases))
+        XCTAssertEqual(Set(try vectors.map { try named($0.format, of: formats) }), Set(formats))
         for vector in vectors {
             var options = Options(model: try vector.model.map { try .file(fixture($0)) } ?? .embedded)
             options.display = vector.display.map { Size(width: $0[0], height: $0[1]) }
@@ -48,9 +53,9 @@ final class VectorTests: XCTestCase {
             var values = [Float](repeating: .nan, count: scorer.info.valueCount)
             let score = try withFrame(of: vector) { try scorer.score($0, values: &values) }
             let (expected, name) = (vector.expected, vector.name)
-            let defects = score.defects.map { found in Defect.allCases.map { found[$0] } } ?? []
+            let defects = score.defects.map { found in kinds.compactMap { found[$0] } } ?? []
             assertNear(
-                defects, Defect.allCases.compactMap { expected.defects?[$0.rawValue] }, within: 1e-5, name)
+                defects, kinds.compactMap { expected.defects?[$0.rawValue] }, within: 1e-5, name)
             assertNear(
                 score.quality.map { [$0] } ?? [], expected.quality.map { [$0] } ?? [], within: 1e-5, name)
             assertNear(values, expected.values ?? [], within: 1e-5, name)
@@ -79,8 +84,8 @@ final class VectorTests: XCTestCase {
         Region(x: numbers[0], y: numbers[1], width: numbers[2], height: numbers[3])
     }
 
-    private func format(of vector: Vector) throws -> PixelFormat {
-        try XCTUnwrap(PixelFormat.allCases.first { $0.rawValue.lowercased() == vector.format.lowercased() })
+    private func named<Value: Choice>(_ name: String, of choices: [Value]) throws -> Value {
+        try XCTUnwrap(choices.first { $0.rawValue.lowercased() == name.lowercased() })
     }
 
     private func withFrame(of vector: Vector, _ body: (Frame) throws -> Score) throws -> Score {
@@ -91,11 +96,12 @@ final class VectorTests: XCTestCase {
                 pixelStride: plane.pixelStride)
         }
         var frame = try Frame(
-            planes: planes, format: format(of: vector), width: vector.width, height: vector.height)
+            planes: planes, format: named(vector.format, of: formats), width: vector.width,
+            height: vector.height)
         frame.colorSpace = try ColorSpace(
-            matrix: XCTUnwrap(.init(rawValue: vector.matrix.lowercased())),
+            matrix: named(vector.matrix, of: [.bt601, .bt709, .bt2020]),
             range: XCTUnwrap(.init(rawValue: vector.range.lowercased())),
-            transfer: XCTUnwrap(.init(rawValue: vector.transfer.lowercased())))
+            transfer: named(vector.transfer, of: [.sdr, .hlg, .pq]))
         frame.crop = vector.crop.map { Rect(x: $0[0], y: $0[1], width: $0[2], height: $0[3]) }
         frame.region = vector.region.map(region)
         frame.rotation = try XCTUnwrap(Rotation(rawValue: vector.rotation))

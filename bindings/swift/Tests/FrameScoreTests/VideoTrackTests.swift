@@ -50,20 +50,22 @@ final class VideoTrackTests: XCTestCase {
         }
     }
 
-    func testUnderACapTheFirstFrameAndThoseThatStayOnAreScored() async throws {
-        let (scorer, times) = (try FrameScorer(.model("mean")), Locked([TimeInterval]()))
-        // Turns of four seconds begin at 12, 16 and 20. The frame at 17 stays on until 22.
-        let track = Track([1, 2, 3, 4, 5, 6, 7, 8, nil, nil, nil, nil, 9, 10])
+    func testUnderACapAFrameThatStaysOnIsScoredEvenIfItIsTheLast() async throws {
+        let (scorer, times) = (
+            try FrameScorer(.model("mean") { $0.resultCapacity = 1 }), Locked([TimeInterval]())
+        )
+        // The frames at 11 and 17 are not the first of their four seconds, but each stays on for five.
+        let track = Track([1, 2, nil, nil, nil, nil, 3, 4, nil, nil, nil, nil])
         let summary = try await scorer.score(
             track: track, maxFPS: 0.25, progress: { _ in },
             onScore: { score in times.withLock { $0.append(score.timestamp) } })
-        XCTAssertEqual(times.withLock { $0 }, [10, 11, 15, 17, 23])
-        XCTAssertEqual(summary.duration, 14)
+        XCTAssertEqual(times.withLock { $0 }, [10, 11, 16, 17])
+        XCTAssertEqual(summary.duration, 12)
         do {
             _ = try await scorer.score(track: track, maxFPS: .nan, progress: { _ in }, onScore: { _ in })
             XCTFail("the cap was taken")
         } catch FrameScoreError.invalidArgument(let cause) {
-            XCTAssert(cause.contains("maxFPS"), cause)
+            XCTAssert(cause.contains("max_fps"), cause)
         }
     }
 
@@ -83,7 +85,7 @@ final class VideoTrackTests: XCTestCase {
         scoring.cancel()
         cancelled.signal()
         guard case .failure(is CancellationError) = await scoring.result else { return XCTFail("it went on") }
-        XCTAssertEqual(scorer.summary.frames, 2)
+        XCTAssertEqual([Double(scorer.summary.frames), scorer.summary.duration], [2, 1])
         XCTAssertLessThan(track.taken.withLock { $0 }, 5)
         XCTAssert(track.isStopped.withLock { $0 })
     }

@@ -4,16 +4,18 @@ import Foundation
 
 extension FrameScorer {
     /// Scores an asset's first video track, upright, as one recording. Memory does not grow
-    /// with its length. Afterwards ``thumbnail(of:)`` gives the pictures of the summary's best frames.
+    /// with its length. Afterwards `thumbnail(of:)` gives the pictures of the summary's best frames.
     ///
-    /// It begins with ``restart()``. A frame on which the model fails is counted in ``stats`` and passed over.
-    /// If the task is cancelled or the file breaks off, ``summary`` keeps what was scored.
+    /// It begins with ``restart()``, and leaves moments, motion and picks for ``takeEvents()``. A frame on which
+    /// the model fails is counted in `stats` and passed over. If the task is cancelled or the file breaks off,
+    /// the recording ends at the last frame read, and `summary` has it.
     ///
     /// - Parameters:
     ///   - asset: A file, or a composition that is not changed meanwhile. HDR is tone-mapped.
-    ///   - maxFPS: Scores about this many frames of each second, rather than all. Motion is judged on all.
+    ///   - maxFPS: Scores about this many frames of each second, rather than all: the same ones as the command
+    ///     line. Motion is measured on all.
     ///   - progress: Called after each frame with a share that rises to 1, on the scorer's own queue.
-    ///   - onScore: Called with each score, on the same queue.
+    ///   - onScore: Called with each score, on the same queue. Under `maxFPS`, one may come a frame late.
     ///   - isolation: Leave it out. It lets a view or an actor give an asset that it goes on using.
     /// - Throws: `CancellationError` within a frame of the task being cancelled, AVFoundation's error for an
     ///   asset that cannot be read, or a ``FrameScoreError`` if no frame could be scored.

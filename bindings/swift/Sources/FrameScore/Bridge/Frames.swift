@@ -1,41 +1,57 @@
 import Foundation
+internal import FrameScoreBridge
 
-/// The native methods that take a frame in one buffer, or in three planes. See `bindings/ffi/src/frame.rs`.
-typealias BufferCall<T> = (
-    Data, Int32,
-    Int32, Int32, Int32, Int32, Bool, Int32, Int32, Int32, Int32, Int32, Float, Float, Float, Float,
-    Float, Float, Float, Float, Int32, Bool, Int64
-) throws -> T
-typealias PlanesCall<T> = (
-    Int32, Data, Int32, Int32, Data, Int32, Int32, Data, Int32, Int32,
-    Int32, Int32, Int32, Int32, Bool, Int32, Int32, Int32, Int32, Int32, Float, Float, Float, Float,
-    Float, Float, Float, Float, Int32, Bool, Int64
-) throws -> T
+/// What a scorer does with a frame. A stream only submits.
+enum FrameAction: Int32 {
+    case submit, score, see
+}
 
-extension Frame {
-    /// Lends the frame to whichever of the two methods suits it.
-    func pass<T>(canvas: Canvas, _ bufferCall: BufferCall<T>, _ planesCall: PlanesCall<T>) throws -> T {
-        try bridged {
-            let a = try Attributes(self)
-            return try borrow(canvas: canvas) { pixels in
+/// A plane's bytes with its row and pixel stride.
+private typealias LentPlane = (bytes: Data, row: Int32, pixel: Int32)
+
+extension NativeSession {
+    /// Lends the frame to the core. The codes are those of `bindings/ffi/src/frame.rs`, where -1 means none.
+    func take(_ frame: Frame, to action: FrameAction, canvas: Canvas) throws -> Int64 {
+        let crop = try frame.crop.map {
+            try (
+                x: number($0.x, "the crop's x"), y: number($0.y, "the crop's y"),
+                width: number($0.width, "the crop's width"), height: number($0.height, "the crop's height")
+            )
+        }
+        let (region, subject) = try (coded(frame.region, "region"), coded(frame.subject, "subject"))
+        let timestamp = try frame.timestamp.map {
+            try nanoseconds($0, "the timestamp", or: FrameScoreError.invalidFrame)
+        }
+        func call(_ count: Int, _ a: LentPlane, _ b: LentPlane, _ c: LentPlane) throws -> Int64 {
+            try takeFrame(
+                action: action.rawValue, planeCount: Int32(clamping: count),
+                plane0: a.bytes, rowStride0: a.row, pixelStride0: a.pixel,
+                plane1: b.bytes, rowStride1: b.row, pixelStride1: b.pixel,
+                plane2: c.bytes, rowStride2: c.row, pixelStride2: c.pixel,
+                format: frame.format.code, width: Int32(frame.width), height: Int32(frame.height),
+                matrix: frame.colorSpace.matrix.code, fullRange: frame.colorSpace.range == .full,
+                transfer: frame.colorSpace.transfer.code,
+                cropX: crop?.x ?? 0, cropY: crop?.y ?? 0,
+                cropWidth: crop?.width ?? -1, cropHeight: crop?.height ?? 0,
+                regionX: region.x, regionY: region.y, regionWidth: region.width, regionHeight: region.height,
+                subjectX: subject.x, subjectY: subject.y,
+                subjectWidth: subject.width, subjectHeight: subject.height,
+                rotation: Int32(frame.rotation.rawValue), mirror: frame.mirror, timestamp: timestamp ?? -1)
+        }
+        return try bridged {
+            try frame.borrow(canvas: canvas) { pixels in
                 switch pixels {
                 case .contiguous(let bytes, let rowStride):
-                    return try bufferCall(
-                        Data(borrowing: bytes), number(rowStride ?? 0, "the row stride"),
-                        a.format, Int32(width), Int32(height), a.matrix, a.isFullRange, a.transfer,
-                        a.crop.0, a.crop.1, a.crop.2, a.crop.3,
-                        a.region.x, a.region.y, a.region.width, a.region.height,
-                        a.subject.x, a.subject.y, a.subject.width, a.subject.height, a.rotation, mirror,
-                        a.timestamp)
+                    let whole = try lend(Frame.Plane(bytes, rowStride: rowStride ?? 0))
+                    return try call(0, whole, lend(nil), lend(nil))
                 case .planes(let planes):
-                    let (p, q, r) = try (lend(planes, 0), lend(planes, 1), lend(planes, 2))
-                    return try planesCall(
-                        Int32(clamping: planes.count), p.0, p.1, p.2, q.0, q.1, q.2, r.0, r.1, r.2,
-                        a.format, Int32(width), Int32(height), a.matrix, a.isFullRange, a.transfer,
-                        a.crop.0, a.crop.1, a.crop.2, a.crop.3,
-                        a.region.x, a.region.y, a.region.width, a.region.height,
-                        a.subject.x, a.subject.y, a.subject.width, a.subject.height, a.rotation, mirror,
-                        a.timestamp)
+                    // To the core, no planes would mean that all lie in the first.
+                    guard !planes.isEmpty else {
+                        throw FrameScoreError.invalidFrame(
+                            "no planes were given; give those that \(frame.format) has")
+                    }
+                    var each = planes.makeIterator()
+                    return try call(planes.count, lend(each.next()), lend(each.next()), lend(each.next()))
                 }
             }
         }
@@ -46,9 +62,8 @@ private func number(_ value: Int, _ what: String) throws -> Int32 {
     try natural(value, what, or: FrameScoreError.invalidFrame)
 }
 
-private func lend(_ planes: [Frame.Plane], _ index: Int) throws -> (Data, Int32, Int32) {
-    guard index < planes.count else { return (Data(), 0, 0) }
-    let plane = planes[index]
+private func lend(_ plane: Frame.Plane?) throws -> LentPlane {
+    guard let plane else { return (Data(), 0, 0) }
     return try (
         Data(borrowing: plane.bytes), number(plane.rowStride, "a row stride"),
         number(plane.pixelStride, "a pixel stride")
@@ -62,57 +77,4 @@ private func coded(_ part: Region?, _ what: String) throws -> Region {
             "the \(what)'s width cannot be \(part.width); give a fraction from 0 to 1")
     }
     return part
-}
-
-/// A frame's properties in the native codes, where a width or timestamp of -1 means none.
-private struct Attributes {
-    let format: Int32
-    let matrix: Int32
-    let isFullRange: Bool
-    let transfer: Int32
-    let rotation: Int32
-    var crop: (Int32, Int32, Int32, Int32) = (0, 0, -1, 0)
-    let region: Region
-    let subject: Region
-    var timestamp: Int64 = -1
-
-    init(_ frame: Frame) throws {
-        format =
-            switch frame.format {
-            case .rgba: 0
-            case .bgra: 1
-            case .rgb: 2
-            case .gray: 3
-            case .gray16: 4
-            case .grayF32: 5
-            case .nv12: 6
-            case .nv21: 7
-            case .i420: 8
-            case .p010: 9
-            }
-        matrix =
-            switch frame.colorSpace.matrix {
-            case .bt601: 0
-            case .bt709: 1
-            case .bt2020: 2
-            }
-        transfer =
-            switch frame.colorSpace.transfer {
-            case .sdr: 0
-            case .hlg: 1
-            case .pq: 2
-            }
-        isFullRange = frame.colorSpace.range == .full
-        rotation = Int32(frame.rotation.rawValue)
-        (region, subject) = try (coded(frame.region, "region"), coded(frame.subject, "subject"))
-        if let given = frame.crop {
-            crop = try (
-                number(given.x, "the crop's x"), number(given.y, "the crop's y"),
-                number(given.width, "the crop's width"), number(given.height, "the crop's height")
-            )
-        }
-        if let given = frame.timestamp {
-            timestamp = try nanoseconds(given, "the timestamp", or: FrameScoreError.invalidFrame)
-        }
-    }
 }

@@ -1,4 +1,5 @@
 import Foundation
+internal import FrameScoreBridge
 
 /// What is asked of an `AVAssetReader` over one video track. One thread uses it at a time.
 protocol VideoTrack: Sendable {
@@ -18,35 +19,36 @@ extension FrameScorer {
         onScore: @escaping @Sendable (Score) -> Void
     ) async throws -> Summary {
         defer { track.stop() }
-        if let maxFPS, !(maxFPS > 0 && maxFPS.isFinite) {
-            throw FrameScoreError.invalidArgument("maxFPS cannot be \(maxFPS); give a rate above 0, or nil")
-        }
         return try await queue.offloadCancellable { [self] checkCancellation in
+            try bridged { try native.setMaxFps(fps: maxFPS) }
             restart()
-            var (scored, failure, reached) = (0, FrameScoreError?.none, 0.0)
-            try track.forEachFrame { frame, replaced in
-                try checkCancellation()
-                if scored > 0, let maxFPS, let shown = frame.timestamp, let replaced,
-                    (shown * maxFPS).rounded(.down) == (replaced * maxFPS).rounded(.down)
-                {
-                    // Only the last frame of each turn is scored, so that one that stays on never goes unscored.
-                    try see(frame)
-                } else {
-                    do {
-                        onScore(try score(frame))
-                        scored += 1
-                    } catch FrameScoreError.inference(let cause) {
-                        failure = .inference(cause)
-                    }
+            var (failure, last, reached) = (FrameScoreError?.none, TimeInterval?.none, 0.0)
+            func passOnResults() {
+                for event in takeEvents(of: [.scores, .failures]) {
+                    if let score = event.score { onScore(score) }
+                    failure = event.failure?.error ?? failure
                 }
+            }
+            func step() throws -> Bool {
+                try checkCancellation()
+                guard let frame = try track.nextFrame() else { return false }
+                try submit(frame)
+                passOnResults()
+                last = frame.timestamp ?? last
                 reached = max(reached, track.share(at: frame.timestamp))
                 progress(reached)
+                return true
             }
-            guard scored > 0 else {
+            let reading = Result { while try withAutoreleasePool(step) {} }
+            // The last frame's score may wait for the end. What broke off is known only as far as that frame.
+            if let last { try end(at: (try? reading.get()) == nil ? last : track.end ?? last) }
+            passOnResults()
+            try reading.get()
+            let summary = summary
+            guard summary.frames > 0 else {
                 throw failure
                     ?? .invalidArgument("the video track has no frames; give a recording that has some")
             }
-            if let time = track.end { try end(at: time) }
             progress(1)
             return summary
         }
@@ -54,19 +56,7 @@ extension FrameScorer {
 }
 
 extension VideoTrack {
-    /// Gives each frame with the time of the next, if there is one. A fault comes after the frames before it.
-    fileprivate func forEachFrame(_ take: (Frame, _ replaced: TimeInterval?) throws -> Void) throws {
-        var held: Frame?
-        func step() throws -> Bool {
-            let following = Result { try nextFrame() }
-            if let held { try take(held, (try? following.get())?.timestamp) }
-            held = try following.get()
-            return held != nil
-        }
-        while try withAutoreleasePool(step) {}
-    }
-
-    private func nextFrame() throws -> Frame? {
+    fileprivate func nextFrame() throws -> Frame? {
         // A reader also gives samples that only mark a gap or an end.
         while let sample = try next() {
             if sample.buffer != nil {

@@ -1,13 +1,16 @@
 /// The colour space of a YUV frame; RGB and grey frames ignore it.
 public struct ColorSpace: Sendable, Hashable {
     /// The matrix that made YUV from RGB.
-    public enum Matrix: String, Sendable {
+    public struct Matrix: Choice {
         /// Standard-definition video and JPEG.
-        case bt601
+        public static let bt601 = Self(code: 0)
         /// High-definition video.
-        case bt709
+        public static let bt709 = Self(code: 1)
         /// Ultra-high-definition and HDR video.
-        case bt2020
+        public static let bt2020 = Self(code: 2)
+
+        let code: Int32
+        public var rawValue: String { ["bt601", "bt709", "bt2020"][Int(code)] }
     }
 
     /// Which sample values are black and white.
@@ -19,13 +22,16 @@ public struct ColorSpace: Sendable, Hashable {
     }
 
     /// How samples encode light. HDR is tone-mapped to SDR before a model sees it.
-    public enum Transfer: String, Sendable {
+    public struct Transfer: Choice {
         /// Ordinary gamma: sRGB, BT.601 or BT.709.
-        case sdr
+        public static let sdr = Self(code: 0)
         /// Hybrid log-gamma, which iPhone cameras use for HDR.
-        case hlg
+        public static let hlg = Self(code: 1)
         /// The perceptual quantiser of HDR10.
-        case pq
+        public static let pq = Self(code: 2)
+
+        let code: Int32
+        public var rawValue: String { ["sdr", "hlg", "pq"][Int(code)] }
     }
 
     /// The matrix.

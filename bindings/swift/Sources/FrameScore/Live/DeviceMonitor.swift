@@ -16,7 +16,8 @@ final class DeviceMonitor: @unchecked Sendable {
         let update: @Sendable () -> Void = {
             let (thermal, isLowPower) = source.read()
             // A level that a later system adds can only be hotter.
-            report(DeviceState(thermal: .init(rawValue: thermal) ?? .critical, isLowPower: isLowPower))
+            let level: DeviceState.Thermal = [0: .nominal, 1: .fair, 2: .serious][thermal] ?? .critical
+            report(DeviceState(thermal: level, isLowPower: isLowPower))
         }
         // Serial, so that reports keep their order, and off the posting thread, which may hold the lock
         // that reading the power state takes.

@@ -1,22 +1,20 @@
 internal import FrameScoreBridge
 
-/// The device's condition, which lowers a stream's rate. Without a cap, shares are of 30 frames a second.
+/// The device's condition, which lowers a stream's rate.
 public struct DeviceState: Sendable, Hashable {
-    /// How hot the device is. The raw values are those of `ProcessInfo.ThermalState`.
-    public enum Thermal: Int, Sendable {
-        /// The full rate.
-        case nominal
-        /// Three quarters of the rate.
-        case fair
-        /// Two fifths of the rate.
-        case serious
-        /// A tenth of the rate.
-        case critical
+    /// How hot the device is, by the names of `ProcessInfo.ThermalState`. Each level lowers the rate further.
+    public struct Thermal: Choice {
+        public static let nominal = Self(rawValue: "nominal")
+        public static let fair = Self(rawValue: "fair")
+        public static let serious = Self(rawValue: "serious")
+        public static let critical = Self(rawValue: "critical")
+
+        public let rawValue: String
     }
 
     /// How hot it is.
     public var thermal: Thermal
-    /// Low Power Mode, which halves the rate.
+    /// Whether Low Power Mode is on.
     public var isLowPower: Bool
 
     /// By default, a device that needs no back-off.
@@ -26,28 +24,9 @@ public struct DeviceState: Sendable, Hashable {
     }
 }
 
-extension NativeStream {
+extension NativeSession {
     func setDeviceState(_ state: DeviceState) {
-        setDeviceState(thermal: state.thermal.native, lowPower: state.isLowPower)
-    }
-}
-
-extension DeviceState.Thermal {
-    init(_ native: NativeThermal) {
-        switch native {
-        case .nominal: self = .nominal
-        case .fair: self = .fair
-        case .serious: self = .serious
-        case .critical: self = .critical
-        }
-    }
-
-    var native: NativeThermal {
-        switch self {
-        case .nominal: .nominal
-        case .fair: .fair
-        case .serious: .serious
-        case .critical: .critical
-        }
+        // Only a scorer or an unknown level is refused.
+        try? setDeviceState(thermal: state.thermal.rawValue, lowPower: state.isLowPower)
     }
 }

@@ -2,13 +2,23 @@ import Foundation
 internal import FrameScoreBridge
 
 /// An ONNX model.
-public enum Model: Sendable, Hashable {
+public struct Model: Sendable, Hashable {
+    private enum Source: Hashable {
+        case embedded
+        case file(URL)
+        case data(Data)
+    }
+
+    private let source: Source
+
     /// The quality model that is built into the library.
-    case embedded
+    public static let embedded = Model(source: .embedded)
+
     /// A model file, read when a scorer opens.
-    case file(URL)
+    public static func file(_ url: URL) -> Model { Model(source: .file(url)) }
+
     /// A model in memory. A scorer on the CPU does not keep the bytes once it is open.
-    case data(Data)
+    public static func data(_ data: Data) -> Model { Model(source: .data(data)) }
 
     /// A model file in a bundle, such as `"depth.onnx"`.
     public static func resource(_ name: String, in bundle: Bundle = .main) throws -> Model {
@@ -23,7 +33,7 @@ public enum Model: Sendable, Hashable {
 
 extension Model {
     func native() throws -> (NativeModel, Data) {
-        switch self {
+        switch source {
         case .embedded:
             return (.embedded, Data())
         case .file(let url) where url.isFileURL:

@@ -2,61 +2,72 @@ internal import FrameScoreBridge
 
 /// How to feed an own model and read it.
 ///
-/// What is `nil` comes from the model's metadata, then from its shapes or the stated default. Nothing is
-/// guessed: a missing setting is a ``FrameScoreError/settings(_:)`` that names it.
+/// What is `nil` comes from the model's metadata, then from its shapes or the default, and
+/// ``ModelInfo/settings`` gives the outcome. Nothing is guessed: a missing setting is a
+/// ``FrameScoreError/settings(_:)`` that names it.
 public struct ModelSettings: Sendable, Hashable {
     /// The order of an input tensor's axes.
-    public enum Layout: Sendable {
+    public struct Layout: Choice {
         /// Batch, channels, height, width: usual for PyTorch.
-        case nchw
+        public static let nchw = Self(rawValue: "nchw")
         /// Batch, height, width, channels: usual for TensorFlow.
-        case nhwc
+        public static let nhwc = Self(rawValue: "nhwc")
+
+        public let rawValue: String
     }
 
     /// The channels that the model takes.
-    public enum Channels: Sendable {
+    public struct Channels: Choice {
         /// Red, green, blue.
-        case rgb
+        public static let rgb = Self(rawValue: "rgb")
         /// Blue, green, red, as OpenCV loads pictures.
-        case bgr
+        public static let bgr = Self(rawValue: "bgr")
         /// One channel of luma.
-        case gray
+        public static let gray = Self(rawValue: "gray")
+
+        public let rawValue: String
     }
 
     /// How a frame of another shape is made to fit the input.
-    public enum Fit: Sendable {
+    public struct Fit: Choice {
         /// Scales each axis on its own.
-        case stretch
+        public static let stretch = Self(rawValue: "stretch")
         /// Scales to cover the input and keeps the centre.
-        case crop
+        public static let crop = Self(rawValue: "crop")
         /// Scales to fit inside the input and pads both sides.
-        case letterbox
+        public static let letterbox = Self(rawValue: "letterbox")
+
+        public let rawValue: String
     }
 
     /// The scaling filter.
-    public enum Resize: Sendable {
+    public struct Resize: Choice {
         /// Pillow's bilinear filter, which torchvision training uses. Reads the whole frame.
-        case antialias
+        public static let antialias = Self(rawValue: "antialias")
         /// OpenCV's `INTER_LINEAR`, which is much cheaper.
-        case bilinear
+        public static let bilinear = Self(rawValue: "bilinear")
         /// Pillow's bicubic filter, with which most of timm's models were trained. Reads the whole frame.
-        case bicubic
+        public static let bicubic = Self(rawValue: "bicubic")
+
+        public let rawValue: String
     }
 
     /// What is done to the model's output.
-    public enum Post: Sendable {
+    public struct Post: Choice {
         /// Nothing. It is not called `none`, which in an optional would mean "not set".
-        case raw
+        public static let raw = Self(rawValue: "none")
         /// Logits become probabilities along the class axis.
-        case softmax
+        public static let softmax = Self(rawValue: "softmax")
         /// Each logit becomes a probability.
-        case sigmoid
+        public static let sigmoid = Self(rawValue: "sigmoid")
         /// The whole output is spread from 0 to 1. A constant one becomes zeros.
-        case minMax
+        public static let minMax = Self(rawValue: "minmax")
         /// The index of the highest class. The class axis is removed.
-        case argmax
+        public static let argmax = Self(rawValue: "argmax")
         /// The mean class index, counted from 0. The class axis is removed.
-        case expectation
+        public static let expectation = Self(rawValue: "expectation")
+
+        public let rawValue: String
     }
 
     /// Subtracted from red, green and blue on the 0 to 1 scale: one value or three. Required for floats.
@@ -67,23 +78,23 @@ public struct ModelSettings: Sendable, Hashable {
     public var inputSize: Size?
     /// Required if the input's shape does not show it.
     public var layout: Layout?
-    /// By default grey for an input with one channel, otherwise RGB.
+    /// The channels that the model takes.
     public var channels: Channels?
-    /// By default stretch.
+    /// How a frame is made to fit the input.
     public var fit: Fit?
     /// With ``Fit/crop``, the share that is kept: 0.875 for `Resize(256)` and `CenterCrop(224)`.
     public var cropFraction: Float?
-    /// With ``Fit/letterbox``, the grey level of the padding. By default 0.
+    /// With ``Fit/letterbox``, the grey level of the padding.
     public var pad: UInt8?
-    /// By default antialias.
+    /// The scaling filter.
     public var resize: Resize?
     /// The output to read. Required if there are several.
     public var output: String?
-    /// By default nothing.
+    /// What is done to the output.
     public var post: Post?
-    /// The output axis that holds the classes. By default axis 1, or the last for an NHWC model.
+    /// The output axis that holds the classes.
     public var classAxis: Int?
-    /// Which value is the score's quality. By default the only value, if there is only one.
+    /// Which value is the score's quality, if there are several.
     public var index: Int?
 
     /// The settings that most models need. The others are properties.
@@ -103,10 +114,10 @@ public struct ModelSettings: Sendable, Hashable {
 extension ModelSettings {
     func native() throws -> NativeSettings {
         try NativeSettings(
-            mean: mean, std: std, inputSize: inputSize?.native(), layout: layout?.native,
-            channels: channels?.native, fit: fit?.native, cropFraction: cropFraction,
+            mean: mean, std: std, inputSize: inputSize?.native(), layout: layout?.rawValue,
+            channels: channels?.rawValue, fit: fit?.rawValue, cropFraction: cropFraction,
             pad: pad.map(Int32.init),
-            resize: resize?.native, output: output, post: post?.native,
+            resize: resize?.rawValue, output: output, post: post?.rawValue,
             classAxis: classAxis.map { try natural($0, "`classAxis`") },
             index: index.map { try natural($0, "`index`") })
     }
@@ -124,99 +135,5 @@ extension ModelSettings {
         post = native.post.map(Post.init)
         classAxis = native.classAxis.map(Int.init)
         index = native.index.map(Int.init)
-    }
-}
-
-extension ModelSettings.Layout {
-    init(_ native: NativeLayout) {
-        switch native {
-        case .nchw: self = .nchw
-        case .nhwc: self = .nhwc
-        }
-    }
-
-    var native: NativeLayout {
-        switch self {
-        case .nchw: .nchw
-        case .nhwc: .nhwc
-        }
-    }
-}
-
-extension ModelSettings.Channels {
-    init(_ native: NativeChannels) {
-        switch native {
-        case .rgb: self = .rgb
-        case .bgr: self = .bgr
-        case .gray: self = .gray
-        }
-    }
-
-    var native: NativeChannels {
-        switch self {
-        case .rgb: .rgb
-        case .bgr: .bgr
-        case .gray: .gray
-        }
-    }
-}
-
-extension ModelSettings.Fit {
-    init(_ native: NativeFit) {
-        switch native {
-        case .stretch: self = .stretch
-        case .crop: self = .crop
-        case .letterbox: self = .letterbox
-        }
-    }
-
-    var native: NativeFit {
-        switch self {
-        case .stretch: .stretch
-        case .crop: .crop
-        case .letterbox: .letterbox
-        }
-    }
-}
-
-extension ModelSettings.Resize {
-    init(_ native: NativeResize) {
-        switch native {
-        case .antialias: self = .antialias
-        case .bilinear: self = .bilinear
-        case .bicubic: self = .bicubic
-        }
-    }
-
-    var native: NativeResize {
-        switch self {
-        case .antialias: .antialias
-        case .bilinear: .bilinear
-        case .bicubic: .bicubic
-        }
-    }
-}
-
-extension ModelSettings.Post {
-    init(_ native: NativePost) {
-        switch native {
-        case .none: self = .raw
-        case .softmax: self = .softmax
-        case .sigmoid: self = .sigmoid
-        case .minMax: self = .minMax
-        case .argmax: self = .argmax
-        case .expectation: self = .expectation
-        }
-    }
-
-    var native: NativePost {
-        switch self {
-        case .raw: .none
-        case .softmax: .softmax
-        case .sigmoid: .sigmoid
-        case .minMax: .minMax
-        case .argmax: .argmax
-        case .expectation: .expectation
-        }
     }
 }

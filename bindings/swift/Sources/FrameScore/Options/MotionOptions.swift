@@ -1,13 +1,13 @@
 import Foundation
 internal import FrameScoreBridge
 
-/// How ``Motion`` is judged. What is `nil` keeps its default.
+/// How ``Motion`` is measured. What is `nil` keeps its default.
 public struct MotionOptions: Sendable, Hashable {
-    /// From 0 to 1; higher notices fainter changes. By default 0.5.
+    /// From 0 to 1; higher notices fainter changes.
     public var sensitivity: Float?
-    /// The shortest freeze. By default 0.2 seconds.
+    /// The shortest freeze.
     public var minFreeze: TimeInterval?
-    /// The shortest idle stretch. By default 2 seconds.
+    /// The shortest idle stretch.
     public var minIdle: TimeInterval?
 
     /// Options with the defaults for whatever is left out.

@@ -3,7 +3,7 @@ internal import FrameScoreBridge
 
 /// How to open a ``FrameScorer`` or ``FrameStream``. Values are checked then.
 ///
-/// The default is the embedded model on one CPU thread, with no rate cap.
+/// What is `nil` keeps its default, which is the same in every language and on the command line.
 public struct Options: Sendable, Hashable {
     /// The model to run.
     public var model: Model
@@ -12,28 +12,28 @@ public struct Options: Sendable, Hashable {
     /// Insists on one engine. By default it is ONNX Runtime if that is there, and else the built-in engine.
     public var engine: Engine?
     /// Where to run it. If that is absent or fails, the CPU is used and `provider` says why.
-    public var accelerator = Accelerator.cpu
-    /// Threads that one inference may use, from 1 to 64. They never spin.
-    public var threads = 1
+    public var accelerator: Accelerator?
+    /// Threads that one inference may use. They never spin.
+    public var threads: Int?
     /// For Linux: the ONNX Runtime library to load. A process loads only one, so the first to load stays.
     public var runtimePath: String?
     /// Refuses to open if ``Memory/total`` would pass this many bytes.
     public var memoryBudget: Int?
     /// Streams only: what happens to a frame while another is waiting.
-    public var admission: Admission
+    public var admission: Admission?
     /// Streams only: scores at most this many frames a second.
     public var maxFPS: Double?
-    /// Streams only: results kept before the oldest is overwritten. By default 64, or 4 for dense outputs.
+    /// Streams only: results kept before the oldest is overwritten.
     public var resultCapacity: Int?
     /// Streams only: the timeline that scores, intervals and best frames are reported on.
-    public var timebase = Timebase.capture
+    public var timebase: Timebase?
     /// Streams only: whether frames arrive as they happen. If not, time comes from their timestamps alone.
-    public var isLive = true
+    public var isLive: Bool?
     /// Streams only: whether the device's thermal state and Low Power Mode lower the rate.
     public var followsDeviceState = true
     /// When a stretch counts as an interval.
     public var thresholds = Thresholds()
-    /// How many best frames the summary names, up to 1,000. By default 3.
+    /// How many best frames the summary names.
     public var bestFrames: Int?
     /// Also picks the sharpest frame of each stretch of this length: see ``FrameStream/picks()`` and
     /// ``FrameScorer/takePicks()``.
@@ -43,22 +43,21 @@ public struct Options: Sendable, Hashable {
     public var thumbnails: Size?
     /// Arms a shutter for auto-capture.
     public var shutter: Shutter?
-    /// Judges smoothness, freezes and idle time. A little of every frame is then read, also of a refused one.
+    /// Measures smoothness, freezes and idle time. A little of every frame is then read, also of a refused one.
     public var motion: MotionOptions?
-    /// Up to 16 parts of the picture, such as a clock or a logo, to leave out of the default model's score, and
+    /// Parts of the picture, such as a clock or a logo, to leave out of the default model's score, and
     /// of motion, still and black. An own model still sees them, and a warning says so.
     public var ignore: [Region] = []
-    /// Judges the picture as it looks when fitted into this size, so that a small frame pays for being enlarged.
-    /// Without it a frame is judged at its own size, or like its 1080p copy if it is far larger. Default model
+    /// Scores the picture as it looks when fitted into this size, so that a small frame pays for being enlarged.
+    /// Without it a frame is scored at its own size, or like its 1080p copy if it is far larger. Default model
     /// only.
     public var display: Size?
     /// Whether each score has ``Score/tiles``. Default model only.
-    public var tiles = false
+    public var tiles: Bool?
 
     /// The options that most apps set. The others are properties.
     public init(
-        model: Model = .embedded, settings: ModelSettings = ModelSettings(),
-        admission: Admission = .keepLatest,
+        model: Model = .embedded, settings: ModelSettings = ModelSettings(), admission: Admission? = nil,
         maxFPS: Double? = nil, shutter: Shutter? = nil
     ) {
         self.model = model
@@ -72,55 +71,63 @@ public struct Options: Sendable, Hashable {
     /// budget of 16 MB, so that a model or thumbnails that are too large give an error when they open.
     public static var broadcastExtension: Options {
         var options = Options(maxFPS: 10)
+        (options.accelerator, options.threads) = (.cpu, 1)
         options.memoryBudget = 16_000_000
         return options
     }
 }
 
 /// What a ``FrameStream`` does with a frame while another is waiting.
-public enum Admission: Sendable {
+public struct Admission: Choice {
     /// The new frame replaces the waiting one, so the last frame sent is always scored. For screens, which
     /// send nothing more once they are static.
-    case keepLatest
+    public static let keepLatest = Self(rawValue: "keep_latest")
     /// The new frame is refused before its pixels are read, so a rate cap also spares the capture thread.
     /// For cameras. With ``Options/motion``, a little of it is read all the same.
-    case dropNew
+    public static let dropNew = Self(rawValue: "drop_new")
+
+    public let rawValue: String
 }
 
 /// The timeline that a ``FrameStream`` reports on.
-public enum Timebase: Sendable {
+public struct Timebase: Choice {
     /// The frames' own timestamps.
-    case capture
+    public static let capture = Self(rawValue: "capture")
     /// A recording's: zero at the first frame, with pauses cut out.
-    case recording
+    public static let recording = Self(rawValue: "recording")
+
+    public let rawValue: String
 }
 
 /// Where ONNX Runtime runs a model.
-public enum Accelerator: Sendable {
+public struct Accelerator: Choice {
     /// The runtime's own kernels. Always there.
-    case cpu
+    public static let cpu = Self(rawValue: "cpu")
     /// XNNPACK's kernels for phone processors.
-    case xnnpack
+    public static let xnnpack = Self(rawValue: "xnnpack")
     /// Core ML. Its memory is outside ``Options/memoryBudget``, so avoid it in an extension. A model's first open
     /// compiles it into `Library/Caches/framescore`.
-    case coreML
+    public static let coreML = Self(rawValue: "coreml")
+
+    public let rawValue: String
 }
 
 extension Options {
-    /// Calls the native constructor of a scorer or stream.
-    func open<T>(_ make: (NativeOptions, Data) throws -> T) throws -> T {
+    func open(isStream: Bool) throws -> NativeSession {
+        // A scorer can give two scores for one frame of a video, and must have room for both.
+        let resultCapacity = isStream ? resultCapacity : nil
         let (source, bytes) = try model.native()
         let native = try NativeOptions(
             model: source,
             settings: settings.native(),
-            accelerator: accelerator.native,
-            threads: natural(threads, "threads"),
+            accelerator: accelerator?.rawValue,
+            threads: threads.map { try natural($0, "`threads`") },
             runtimePath: runtimePath,
             memoryBudget: memoryBudget.map(Int64.init),
-            admission: admission == .keepLatest ? .keepLatest : .dropNew,
+            admission: admission?.rawValue,
             maxFps: maxFPS,
             resultCapacity: resultCapacity.map { try natural($0, "the result capacity") },
-            timebase: timebase == .capture ? .capture : .recording,
+            timebase: timebase?.rawValue,
             poorQuality: thresholds.poorQuality,
             minDuration: thresholds.minDuration.map { try nanoseconds($0, "the shortest interval") },
             minStill: thresholds.minStill.map { try nanoseconds($0, "the shortest still interval") },
@@ -134,24 +141,6 @@ extension Options {
             tiles: tiles,
             engine: engine?.rawValue,
             bestEvery: bestEvery.map { try nanoseconds($0, "the stretch for best frames") })
-        return try bridged { try make(native, bytes) }
-    }
-}
-
-extension Accelerator {
-    init(_ native: NativeAccelerator) {
-        switch native {
-        case .cpu, .nnapi: self = .cpu
-        case .xnnpack: self = .xnnpack
-        case .coreMl: self = .coreML
-        }
-    }
-
-    var native: NativeAccelerator {
-        switch self {
-        case .cpu: .cpu
-        case .xnnpack: .xnnpack
-        case .coreML: .coreMl
-        }
+        return try bridged { try NativeSession(isStream: isStream, options: native, modelBytes: bytes) }
     }
 }

@@ -2,11 +2,11 @@ import Foundation
 
 /// When a stretch counts as an ``Interval``. What is `nil` keeps its default.
 public struct Thresholds: Sendable, Hashable {
-    /// A poor stretch starts below this quality, and ends 0.05 above it. By default 0.4.
+    /// A poor stretch starts below this quality, and ends a little above it.
     public var poorQuality: Float?
-    /// The shortest black, blank or poor interval. By default 0.4 seconds.
+    /// The shortest black, blank or poor interval.
     public var minDuration: TimeInterval?
-    /// The shortest still interval. By default 1 second.
+    /// The shortest still interval.
     public var minStill: TimeInterval?
 
     /// Thresholds with the defaults for whatever is left out.

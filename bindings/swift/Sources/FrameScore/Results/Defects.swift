@@ -1,20 +1,28 @@
-internal import FrameScoreBridge
-
-/// A kind of fault that the default model looks for.
-public enum Defect: String, Sendable, CaseIterable {
+/// A kind of fault that the default model looks for: five of the whole picture, then three of a part.
+public struct Defect: Choice, RawRepresentable {
     /// Out of focus, shaken or upscaled.
-    case blur
+    public static let blur = Self(rawValue: "blur")
     /// Sensor grain.
-    case noise
+    public static let noise = Self(rawValue: "noise")
     /// Blocks, ringing and smearing from an encoder.
-    case compression
+    public static let compression = Self(rawValue: "compression")
     /// Too dark.
-    case underexposure
+    public static let underexposure = Self(rawValue: "underexposure")
     /// Too bright.
-    case overexposure
+    public static let overexposure = Self(rawValue: "overexposure")
+    /// Much of the picture is out of focus. See ``Areas/soft``.
+    public static let soft = Self(rawValue: "soft")
+    /// A part is burnt out by a reflection or a lamp. See ``Areas/glare``.
+    public static let glare = Self(rawValue: "glare")
+    /// A part is lost to a decoding fault. See ``Areas/broken``.
+    public static let broken = Self(rawValue: "broken")
+
+    public let rawValue: String
+    public init(rawValue: String) { self.rawValue = rawValue }
 }
 
-/// A number for each defect: in a ``Score`` from 0 (absent) to 1 (severe), and in a ``Summary`` seconds.
+/// A number for each defect of the whole picture: in a ``Score`` from 0 (absent) to 1 (severe), and in a
+/// ``Summary`` seconds.
 public struct Defects<Value: BinaryFloatingPoint & Sendable>: Sendable, Hashable {
     /// See ``Defect/blur``.
     public var blur: Value
@@ -39,26 +47,15 @@ public struct Defects<Value: BinaryFloatingPoint & Sendable>: Sendable, Hashable
         self.overexposure = overexposure
     }
 
-    /// The number for one defect.
-    public subscript(defect: Defect) -> Value {
+    /// The number for one defect; `nil` for a defect of a part, whose share is in ``Score/areas``.
+    public subscript(defect: Defect) -> Value? {
         switch defect {
         case .blur: blur
         case .noise: noise
         case .compression: compression
         case .underexposure: underexposure
         case .overexposure: overexposure
-        }
-    }
-}
-
-extension Defect {
-    init(_ native: NativeDefect) {
-        switch native {
-        case .blur: self = .blur
-        case .noise: self = .noise
-        case .compression: self = .compression
-        case .underexposure: self = .underexposure
-        case .overexposure: self = .overexposure
+        default: nil
         }
     }
 }

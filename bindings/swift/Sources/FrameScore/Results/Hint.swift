@@ -1,5 +1,5 @@
-/// Why a ``Shutter`` waits. Later versions may add hints, so a `switch` needs a `default`.
-public struct Hint: RawRepresentable, Sendable, Hashable {
+/// Why a ``Shutter`` waits.
+public struct Hint: Choice, RawRepresentable {
     /// The app has found no subject, and said so with ``Region/empty``.
     public static let noSubject = Self(rawValue: "no_subject")
     /// The subject needs more light, or is against it.
@@ -13,11 +13,6 @@ public struct Hint: RawRepresentable, Sendable, Hashable {
     /// The subject is soft, in whole or in part, or there is nothing to focus on.
     public static let outOfFocus = Self(rawValue: "out_of_focus")
 
-    /// The name that the command line's JSON uses.
     public let rawValue: String
-
-    /// The hint of that name.
-    public init(rawValue: String) {
-        self.rawValue = rawValue
-    }
+    public init(rawValue: String) { self.rawValue = rawValue }
 }

@@ -61,6 +61,8 @@ extension ModelInfo {
 
 extension Provider {
     init(_ native: NativeProvider) {
-        self.init(requested: .init(native.requested), active: .init(native.active), fallback: native.fallback)
+        self.init(
+            requested: .init(rawValue: native.requested), active: .init(rawValue: native.active),
+            fallback: native.fallback)
     }
 }

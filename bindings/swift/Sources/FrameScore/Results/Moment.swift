@@ -1,7 +1,7 @@
 import Foundation
 internal import FrameScoreBridge
 
-/// Something that happened in a recording.
+/// Something that happened in a recording. Later versions may add cases, so give a `switch` a `default`.
 public enum Moment: Sendable, Hashable {
     /// A stretch has lasted long enough to count. It began at `start`, which is earlier than this event.
     case intervalStarted(kind: Interval.Kind, start: TimeInterval)
@@ -15,15 +15,28 @@ public enum Moment: Sendable, Hashable {
 public struct Interval: Sendable, Hashable {
     /// What is the matter. A stretch is the first of black, blank and still that applies; poor can go with
     /// still.
-    public enum Kind: String, Sendable {
+    public struct Kind: Choice, RawRepresentable {
         /// Black, even if system bars show at the edges.
-        case black
+        public static let black = Self(rawValue: "black")
         /// One flat colour other than black.
-        case blank
+        public static let blank = Self(rawValue: "blank")
         /// Nothing moves, or no frames arrive.
-        case still
+        public static let still = Self(rawValue: "still")
         /// Quality is below ``Thresholds/poorQuality``.
-        case poor
+        public static let poor = Self(rawValue: "poor")
+        /// Motion stopped and then jumped on. In ``Motion/freezes``.
+        public static let freeze = Self(rawValue: "freeze")
+        /// Nothing happened but a caret, a spinner or a clock. In ``Motion/idle``.
+        public static let idle = Self(rawValue: "idle")
+        /// Black and blank by turns. Only in a ``Violation``.
+        public static let empty = Self(rawValue: "empty")
+        /// Under ``Limits/minFPS``. Only in a ``Violation``.
+        public static let slow = Self(rawValue: "slow")
+        /// Under ``Limits/minHeight``. Only in a ``Violation``.
+        public static let small = Self(rawValue: "small")
+
+        public let rawValue: String
+        public init(rawValue: String) { self.rawValue = rawValue }
     }
 
     /// What is the matter.
@@ -32,7 +45,8 @@ public struct Interval: Sendable, Hashable {
     public var start: TimeInterval
     /// When it ended.
     public var end: TimeInterval
-    /// How many stretches it stands for: 1, unless the summary passed 256 intervals and merged some.
+    /// How many stretches it stands for: 1, unless its list grew too long and merged some. A merged one has gaps
+    /// inside it, so do not trim it.
     public var parts = 1
     /// The time that those stretches cover, without the gaps between them.
     public var covered: TimeInterval
@@ -51,31 +65,7 @@ public struct Interval: Sendable, Hashable {
 
 extension Interval {
     init(_ native: NativeInterval) {
-        self.init(kind: Kind(native.kind), start: seconds(native.start), end: seconds(native.end))
+        self.init(kind: Kind(rawValue: native.kind), start: seconds(native.start), end: seconds(native.end))
         (parts, covered, longest) = (Int(native.parts), seconds(native.covered), seconds(native.longest))
-    }
-}
-
-extension Moment {
-    init(_ native: NativeMoment) {
-        switch native {
-        case .intervalStarted(let kind, let start):
-            self = .intervalStarted(kind: .init(kind), start: seconds(start))
-        case .intervalEnded(let interval):
-            self = .intervalEnded(Interval(interval))
-        case .shutter(let sequence, let timestamp):
-            self = .shutter(sequence: Int(sequence), timestamp: seconds(timestamp))
-        }
-    }
-}
-
-extension Interval.Kind {
-    init(_ native: NativeIntervalKind) {
-        switch native {
-        case .black: self = .black
-        case .blank: self = .blank
-        case .still: self = .still
-        case .poor: self = .poor
-        }
     }
 }

@@ -3,8 +3,8 @@ internal import FrameScoreBridge
 
 /// Something about motion, as it becomes known. Times are in seconds.
 public struct MotionEvent: Sendable, Hashable {
-    /// What an event tells of. Later versions may add kinds, so a `switch` needs a `default`.
-    public struct Kind: RawRepresentable, Sendable, Hashable {
+    /// What an event tells of.
+    public struct Kind: Choice, RawRepresentable {
         /// The picture was frozen from `start` to `end`. This is known only once it has jumped on.
         public static let freeze = Self(rawValue: "freeze")
         /// Nothing has happened since `start`; `end` is when that had lasted long enough.
@@ -22,13 +22,8 @@ public struct MotionEvent: Sendable, Hashable {
         /// The brightness flickered from `start` to `end`.
         public static let flicker = Self(rawValue: "flicker")
 
-        /// The name that the command line's JSON uses.
         public let rawValue: String
-
-        /// The kind of that name.
-        public init(rawValue: String) {
-            self.rawValue = rawValue
-        }
+        public init(rawValue: String) { self.rawValue = rawValue }
     }
 
     /// What it tells of.

@@ -12,7 +12,7 @@ public struct Score: Sendable, Hashable {
     public var quality: Float?
     /// What is wrong with the frame. Default model only.
     public var defects: Defects<Float>?
-    /// The worst defect, if it is plainly present.
+    /// The worst defect, of the whole picture or of a part, if one is plainly present.
     public var mainDefect: Defect?
     /// 0 to 1, against the frame scored before; `nil` for the first.
     public var change: Float?
@@ -20,8 +20,8 @@ public struct Score: Sendable, Hashable {
     public var isBlank: Bool
     /// The model's view is byte for byte the one last inferred, so the model was not run again.
     public var isUnchanged: Bool
-    /// An own model's output after post-processing, flat. Empty if there are more than 256 values: read
-    /// those with ``FrameScorer/score(_:values:)`` or ``FrameStream/copyValues(of:into:)``.
+    /// An own model's output after post-processing, flat. Except in a video's scores, it is empty if there are more
+    /// than 256 values: read those with ``FrameScorer/score(_:values:)`` or ``FrameStream/copyValues(of:into:)``.
     public var values: [Float]
     /// The shape of an own model's values.
     public var shape: [Int]
@@ -65,6 +65,11 @@ public struct Failure: Error, Hashable {
     public var timestamp: TimeInterval
     /// The cause.
     public var error: FrameScoreError
+
+    /// A failure for a fake.
+    public init(sequence: Int, timestamp: TimeInterval, error: FrameScoreError) {
+        (self.sequence, self.timestamp, self.error) = (sequence, timestamp, error)
+    }
 }
 
 extension Score {
@@ -76,7 +81,8 @@ extension Score {
         }
         self.init(
             sequence: Int(native.sequence), timestamp: seconds(native.timestamp), quality: native.quality,
-            defects: defects, mainDefect: native.mainDefect.map(Defect.init(_:)), change: native.change,
+            defects: defects, mainDefect: native.mainDefect.map(Defect.init(rawValue:)),
+            change: native.change,
             isBlank: native.blank, isUnchanged: native.unchanged, values: native.values, shape: shape)
         areas = native.areas.map(Areas.init(_:))
         tiles = native.tiles.map(Tiles.init(_:))

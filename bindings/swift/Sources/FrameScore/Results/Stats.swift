@@ -55,8 +55,10 @@ public struct Stats: Sendable, Hashable {
     public var inFlight = 0
     /// Scored frames for which the model really ran, which leaves out unchanged ones.
     public var inferences = 0
-    /// Results that were overwritten unread: while nobody listened, or before a slow listener came to them.
+    /// Scores and failures that were overwritten unread: while nobody listened, or before a slow listener came.
     public var overwritten = 0
+    /// The same for moments, motion and picks.
+    public var overwrittenEvents = 0
     /// Why frames were dropped.
     public var drops = Drops()
     /// Time spent sampling on the caller's thread.
@@ -83,6 +85,7 @@ extension Stats {
         inFlight = Int(native.inFlight)
         inferences = Int(native.inferences)
         overwritten = Int(native.overwritten)
+        overwrittenEvents = Int(native.overwrittenEvents)
         drops = Drops(
             replaced: Int(native.droppedReplaced), busy: Int(native.droppedBusy),
             rateCap: Int(native.droppedRateCap), overlap: Int(native.droppedOverlap),
@@ -92,7 +95,7 @@ extension Stats {
         latency = Self.percentiles(native.latency)
         backOff = BackOff(
             maxFPS: native.maxFps, effectiveFPS: native.effectiveFps,
-            device: DeviceState(thermal: .init(native.thermal), isLowPower: native.lowPower),
+            device: DeviceState(thermal: .init(rawValue: native.thermal), isLowPower: native.lowPower),
             isPaused: native.paused)
         engine = Engine(rawValue: native.engine)
     }

@@ -1,4 +1,4 @@
-/// What became of a submitted frame.
+/// What became of a submitted frame. Later versions may add cases, so give a `switch` a `default`.
 public enum Submitted: Sendable, Hashable {
     /// It was sampled. Unless a newer frame replaces it, its score will carry this number.
     case accepted(sequence: Int)
@@ -7,15 +7,17 @@ public enum Submitted: Sendable, Hashable {
 }
 
 /// Why a frame was refused.
-public enum Dropped: Sendable {
+public struct Dropped: Choice {
     /// Another frame was waiting, under ``Admission/dropNew``.
-    case busy
+    public static let busy = Self(rawValue: "busy")
     /// It came too soon for the rate cap, under ``Admission/dropNew``.
-    case rateCap
+    public static let rateCap = Self(rawValue: "rate_cap")
     /// Another thread was submitting at that moment.
-    case overlap
+    public static let overlap = Self(rawValue: "overlap")
     /// The stream was paused.
-    case paused
+    public static let paused = Self(rawValue: "paused")
+
+    public let rawValue: String
 }
 
 extension Submitted {

@@ -9,11 +9,12 @@ public struct Summary: Sendable, Hashable {
         public var start: TimeInterval
         /// The size.
         public var size: Size
+        /// How many sizes it stands for: 1, unless the list grew too long and merged some into their lowest.
+        public var parts: Int
 
         /// A change for a fake.
-        public init(start: TimeInterval, size: Size) {
-            self.start = start
-            self.size = size
+        public init(start: TimeInterval, size: Size, parts: Int = 1) {
+            (self.start, self.size, self.parts) = (start, size, parts)
         }
     }
 
@@ -27,7 +28,8 @@ public struct Summary: Sendable, Hashable {
     public var quality: QualitySpread?
     /// The time spent with each defect.
     public var defects = Defects<TimeInterval>()
-    /// In order of their start. One that is still open ends at the time of the summary.
+    /// The black, blank, still and poor ones, in order of their start. One that is still open ends at the time of
+    /// the summary.
     public var intervals: [Interval] = []
     /// Best first. There are fewer than asked for if the recording has too few good, distinct frames.
     public var best: [BestFrame] = []
@@ -36,11 +38,14 @@ public struct Summary: Sendable, Hashable {
     /// Smoothness, freezes and idle time; `nil` without ``Options/motion``.
     public var motion: Motion?
 
+    /// What the core gave, with its evidence for ``check(_:)``; `nil` in a fake.
+    private(set) var source: NativeSummary?
+
     /// An empty recording, for a fake to fill in.
     public init() {}
 }
 
-/// Quality over a recording, weighted by how long each frame stayed. Percentiles are to within 0.005.
+/// Quality over a recording, weighted by how long each frame stayed.
 public struct QualitySpread: Sendable, Hashable {
     /// The lowest.
     public var min: Float
@@ -90,9 +95,12 @@ public struct Thumbnail: Sendable, Hashable {
 
 extension Summary {
     init(_ native: NativeSummary) {
+        source = native
         modelVersion = native.modelVersion
         sizes = native.sizes.map {
-            SizeChange(start: seconds($0.start), size: Size(width: Int($0.width), height: Int($0.height)))
+            SizeChange(
+                start: seconds($0.start), size: Size(width: Int($0.width), height: Int($0.height)),
+                parts: Int($0.parts))
         }
         motion = native.motion.map(Motion.init(_:))
         frames = Int(native.frames)
