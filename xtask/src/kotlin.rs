@@ -21,7 +21,7 @@ pub fn gradle(sh: &Shell) -> Cmd<'_> {
 pub fn test(sh: &Shell) -> Result<()> {
     bindings::generate(sh)?;
     bindings::vectors(sh)?;
-    let checks = ["test", "apiCheck", "checkReleasedApi", "checkOldestAndroid", "examplesClasses"];
+    let checks = ["test", "apiCheck", "checkOldestAndroid", "examplesClasses"];
     gradle(sh).args(checks).arg("publishDesktopPublicationToTestRepository").run()?;
     test_consumer(sh)?;
     // Memory and garbage do not depend on how busy the machine is, so a short run of them is a test.

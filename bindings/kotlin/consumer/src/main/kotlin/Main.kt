@@ -1,3 +1,4 @@
+import dev.framescore.Areas
 import dev.framescore.Frame
 import dev.framescore.FrameStream
 import dev.framescore.PixelFormat
@@ -16,6 +17,6 @@ fun main() {
     check(!score.isBlank && score.defects != null) { "noise was scored as $score" }
     val fromJava = FromJava.score(noise)
     check(fromJava.defects == score.defects) { "Java got $fromJava but Kotlin $score" }
-    useDataClasses()
+    check(Areas(soft = 1f) != Areas() && "${Areas()}".startsWith("Areas(soft=")) { "a value has lost its fields" }
     println("consumer: Kotlin and Java agree, using the published jar")
 }

@@ -4,29 +4,29 @@ import dev.framescore.internal.ffi.NativeAreas
 import dev.framescore.internal.ffi.NativeTiles
 
 /** The share of a picture or tile, from 0 to 1, that each local fault takes. */
-public data class Areas @JvmOverloads constructor(
+public class Areas @JvmOverloads constructor(
     /** Out of focus or smeared. A background that is soft on purpose counts too. */
-    val soft: Float = 0f,
+    public val soft: Float = 0f,
     /** Burnt out by a reflection or a lamp. */
-    val glare: Float = 0f,
+    public val glare: Float = 0f,
     /** Lost to a decoding fault. */
-    val broken: Float = 0f,
-)
+    public val broken: Float = 0f,
+) : Value()
 
 /**
  * Where the [Areas] lie: a grid of equal tiles over the cropped, upright picture, black bars included. What was not
  * scored adds nothing to a tile. The grid's size may change with the model.
  */
-public data class Tiles(
-    val columns: Int,
+public class Tiles(
+    public val columns: Int,
     /** Each tile's shares, row by row from the top left. */
-    val areas: List<Areas>,
-) {
+    public val areas: List<Areas>,
+) : Value() {
     init {
         require(columns > 0 && areas.size % columns == 0) { "${areas.size} tiles do not fill rows of $columns" }
     }
 
-    val rows: Int get() = areas.size / columns
+    public val rows: Int get() = areas.size / columns
 
     /** One tile's shares. */
     public operator fun get(column: Int, row: Int): Areas = areas[index(column, row)]

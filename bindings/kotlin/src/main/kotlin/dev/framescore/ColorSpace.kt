@@ -1,11 +1,11 @@
 package dev.framescore
 
 /** What YUV samples mean. RGB and grey frames ignore it. */
-public data class ColorSpace @JvmOverloads constructor(
-    val matrix: Matrix,
-    val range: Range,
-    val transfer: Transfer = Transfer.SDR,
-) {
+public class ColorSpace @JvmOverloads constructor(
+    public val matrix: Matrix,
+    public val range: Range,
+    public val transfer: Transfer = Transfer.SDR,
+) : Value() {
     /** The matrix that made YUV from RGB. */
     public enum class Matrix(internal val code: Int) { BT601(0), BT709(1), BT2020(2) }
 

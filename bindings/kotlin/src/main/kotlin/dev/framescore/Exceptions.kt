@@ -1,24 +1,24 @@
 package dev.framescore
 
+import dev.framescore.internal.ffi.InternalException
+import dev.framescore.internal.ffi.NativeException
 import dev.framescore.internal.ffi.NativeFault
 import dev.framescore.internal.ffi.NativeFaultKind
 
 /** Whatever framescore throws. Every message gives the fact, the numbers and the remedy. */
-public sealed class FrameScoreException(message: String, cause: Throwable? = null) : RuntimeException(message, cause)
+public abstract class FrameScoreException internal constructor(message: String, cause: Throwable? = null) :
+    RuntimeException(message, cause)
 
 /** The frame's size, strides, buffers or crop do not fit together, or its source was already released. */
 public class InvalidFrameException @JvmOverloads constructor(message: String, cause: Throwable? = null) :
     FrameScoreException(message, cause)
 
-/** An option or argument is out of range. */
+/** An option or argument is out of range, or a model's setting is missing or contradicts another. */
 public class InvalidArgumentException(message: String) : FrameScoreException(message)
 
 /** The model cannot be read or run, or it fails its reference check. */
 public class ModelException @JvmOverloads constructor(message: String, cause: Throwable? = null) :
     FrameScoreException(message, cause)
-
-/** A setting is missing, or contradicts the model or another setting. */
-public class SettingsException(message: String) : FrameScoreException(message)
 
 /** The model needs more than [Options.memoryBudgetBytes]. */
 public class MemoryBudgetException(message: String, public val neededBytes: Long, public val budgetBytes: Long) :
@@ -39,17 +39,24 @@ public class RecorderTapException @JvmOverloads constructor(message: String, cau
     FrameScoreException(message, cause)
 
 /** A fault in framescore itself, such as a panic in native code. */
-public class InternalErrorException @JvmOverloads constructor(message: String, cause: Throwable? = null) :
-    FrameScoreException(message, cause)
+internal class InternalErrorException(message: String, cause: Throwable? = null) : FrameScoreException(message, cause)
 
 internal fun NativeFault.toPublic(): FrameScoreException = when (kind) {
     NativeFaultKind.InvalidFrame -> InvalidFrameException(reason)
-    NativeFaultKind.InvalidArgument -> InvalidArgumentException(reason)
+    NativeFaultKind.InvalidArgument, NativeFaultKind.Settings -> InvalidArgumentException(reason)
     NativeFaultKind.Model -> ModelException(reason)
-    NativeFaultKind.Settings -> SettingsException(reason)
     is NativeFaultKind.MemoryBudget -> MemoryBudgetException(reason, kind.needed, kind.budget)
     NativeFaultKind.Runtime -> RuntimeUnavailableException(reason)
     NativeFaultKind.Inference -> InferenceException(reason)
     NativeFaultKind.Closed -> ClosedException()
     NativeFaultKind.Internal -> InternalErrorException(reason)
+}
+
+/** Runs a native call, with its errors and panics as public exceptions. */
+internal inline fun <T> translating(call: () -> T): T = try {
+    call()
+} catch (failed: NativeException.Failed) {
+    throw failed.fault.toPublic()
+} catch (panic: InternalException) {
+    throw InternalErrorException("framescore failed internally, please report it: ${panic.message}", panic)
 }

@@ -4,7 +4,7 @@ import dev.framescore.internal.RealFrameScorer
 import kotlinx.coroutines.Dispatchers
 import kotlinx.coroutines.withContext
 
-/** Scores every frame it is given: for stills, files and tests. Calls from several threads take turns. */
+/** Scores on the caller's thread: for stills, files and tests. Calls from several threads take turns. */
 public interface FrameScorer : Scoring {
     /** Scores one frame on the caller's thread. After an [InferenceException] the scorer stays usable. */
     public fun score(frame: Frame): Score
@@ -19,22 +19,40 @@ public interface FrameScorer : Scoring {
     public suspend fun awaitScore(frame: Frame, values: FloatArray? = null): Score =
         withContext(Dispatchers.IO) { if (values == null) score(frame) else score(frame, values) }
 
-    /** The interval and shutter events not yet taken, oldest first. The latest 64 are kept. */
-    public fun takeMoments(): List<Moment>
-
-    /** What [Options.motion] has found and is not yet taken, oldest first. The latest 64 are kept. */
-    public fun takeMotion(): List<MotionEvent> = emptyList()
-
-    /** The frames that [Options.bestEveryMillis] has picked and are not yet taken. The latest 64 are kept. */
-    public fun takePicks(): List<BestFrame> = emptyList()
+    /**
+     * Takes a file's next frame, and scores it if [Options.maxFps] allows. Motion, sizes and black, blank and still
+     * stretches come from all frames. Returns the frame's sequence number.
+     *
+     * Its [Score] or [Failure] is an event. That may come only with the next frame or at [endAt], because a frame is
+     * also scored if it turns out to stay on screen.
+     */
+    public fun submit(frame: Frame): Long
 
     /** Takes a timestamped frame into the motion and the black, blank and still stretches without scoring it. */
-    public fun see(frame: Frame) {}
+    public fun see(frame: Frame)
+
+    /**
+     * Every event that is not yet taken, oldest first. Only the latest of each kind are kept, and [stats] counts the
+     * rest. The other `take` calls are filters of this: each leaves the other kinds where they are.
+     */
+    public fun takeEvents(): List<Event>
+
+    /** The scores of [submit]. */
+    public fun takeScores(): List<Score>
+
+    /** Intervals as they started and ended, and the shutter. */
+    public fun takeMoments(): List<Moment>
+
+    /** What [Options.motion] has found. */
+    public fun takeMotion(): List<MotionEvent>
+
+    /** The frames that [Options.bestEveryMillis] has picked. */
+    public fun takePicks(): List<BestFrame>
 
     /** Says when the recording ends, so that the last frame holds until then and open intervals end. */
     public fun endAt(timestampNanos: Long)
 
-    /** Starts on another recording or still: forgets the last frame and the summary. The statistics go on. */
+    /** Starts on another recording or still: forgets the last frame, the events and the summary, but not [stats]. */
     public fun restart()
 
     public companion object {

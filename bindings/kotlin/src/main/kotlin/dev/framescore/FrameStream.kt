@@ -3,18 +3,23 @@ package dev.framescore
 import dev.framescore.internal.RealFrameStream
 import dev.framescore.internal.deliver
 import kotlinx.coroutines.flow.Flow
-import kotlinx.coroutines.flow.emptyFlow
 import java.util.concurrent.Executor
 
 /**
  * Scores live frames on its own thread. The capture thread never waits: when scoring falls behind, frames are
  * dropped and counted.
  *
- * The flows behave alike. Every collector gets each item from when it starts, and items that nobody was
- * collecting wait for the next collector. A collector that falls behind loses its oldest items and delays nothing.
- * Cancelling one leaves the stream running. They complete once the stream has ended and everything is delivered.
+ * [events] has all that it reports, and the other flows are filters of it. They behave alike, and share one waiting
+ * thread however many collect.
+ *
+ * Every collector gets each event from when it starts, and events that nobody was collecting wait for the next
+ * collector. One that falls behind loses its oldest events, which [stats] counts, and delays nothing. Cancelling one
+ * leaves the stream running. The flows complete once the stream has ended and everything is delivered.
  */
 public interface FrameStream : Scoring {
+    /** Everything, in the order in which it happened. */
+    public val events: Flow<Event>
+
     public val scores: Flow<Score>
 
     /** Intervals as they start and end, and the shutter. */
@@ -24,10 +29,10 @@ public interface FrameStream : Scoring {
     public val failures: Flow<Failure>
 
     /** Freezes, idle stretches and the rate of new pictures, if [Options.motion] asked for them. */
-    public val motion: Flow<MotionEvent> get() = emptyFlow()
+    public val motion: Flow<MotionEvent>
 
     /** The sharpest frame of each stretch of [Options.bestEveryMillis], once that is over. */
-    public val picks: Flow<BestFrame> get() = emptyFlow()
+    public val picks: Flow<BestFrame>
 
     /** The newest score, whether or not it was collected. */
     public val latest: Score?
@@ -44,24 +49,22 @@ public interface FrameStream : Scoring {
      * For a source that must pay for its pixels, such as a read-back from the GPU: tells of a frame without them. Offer
      * every frame, in order, and ask [demand] which to fetch. One that is never submitted counts as over the rate cap.
      */
-    public fun offer(timestampNanos: Long, size: Size) {}
+    public fun offer(timestampNanos: Long, size: Size)
 
     /**
-     * Like the other `offer`, with a small, timestamped copy of the frame from which [Options.motion] is judged. Its
+     * Like the other `offer`, with a small, timestamped copy of the frame from which [Options.motion] is measured. Its
      * long side should be 320 or more, and it must be tight RGBA in one direct buffer, with no geometry set.
      *
      * @param size the whole frame's
      */
-    public fun offer(reduced: Frame, size: Size) {
-        reduced.timestampNanos?.let { offer(it, size) }
-    }
+    public fun offer(reduced: Frame, size: Size)
 
     /**
      * How many nanoseconds until the stream wants the pixels of the newest frame offered, or null if it does not. After
      * a 0, [submit] that frame with the timestamp that it was offered with. The last frame before a pause or the end may
      * be submitted unasked.
      */
-    public fun demand(): Long? = 0
+    public fun demand(): Long?
 
     /**
      * Writes the [ModelInfo.valueCount] values behind [score] to the start of [values], which the caller reuses.
@@ -69,11 +72,8 @@ public interface FrameStream : Scoring {
      */
     public fun readValues(score: Score, values: FloatArray): Boolean
 
-    /** Changes the rate cap, or with null removes it. */
-    public fun setMaxFps(fps: Double?)
-
     /** Lowers the rate while the device is hot or saving power. On Android, `followDeviceState` calls this. */
-    public fun setDeviceState(state: DeviceState)
+    public fun setDeviceState(thermal: Thermal, isLowPower: Boolean)
 
     /** Refuses frames and stops the timeline's clock. A frame that is already waiting is still scored. */
     public fun pause()
@@ -89,8 +89,8 @@ public interface FrameStream : Scoring {
     /** Like [finish], for a recording known to end at [timestampNanos] rather than now. */
     public fun finishAt(timestampNanos: Long)
 
-    /** Collects the flows for a Java caller: on [executor], one call at a time, until the result is closed. */
-    public fun listen(executor: Executor, listener: Listener): Subscription = deliver(this, executor, listener)
+    /** Collects [events] for a Java caller: on [executor], in order, one call at a time, until the result is closed. */
+    public fun listen(executor: Executor, listener: Listener): Subscription = deliver(events, executor, listener)
 
     /** See [listen]. */
     public fun interface Listener {
@@ -119,22 +119,29 @@ public interface FrameStream : Scoring {
     }
 }
 
-/** What became of a submitted frame. */
-public enum class Submitted {
-    /** It will be scored, unless a newer frame replaces it. */
-    ACCEPTED,
+/** What became of a submitted frame. Later versions may add causes, so a `when` needs an `else`. */
+public class Submitted private constructor(name: String) : Named(name) {
+    public companion object {
+        /** It will be scored, unless a newer frame replaces it. */
+        @JvmField
+        public val ACCEPTED: Submitted = Submitted("ACCEPTED")
 
-    /** Another frame was waiting, under [Admission.DROP_NEW]. */
-    DROPPED_BUSY,
+        /** Another frame was waiting, under [Admission.DROP_NEW]. */
+        @JvmField
+        public val DROPPED_BUSY: Submitted = Submitted("DROPPED_BUSY")
 
-    /** It came too soon for the rate cap, under [Admission.DROP_NEW]. */
-    DROPPED_RATE_CAP,
+        /** It came too soon for the rate cap, under [Admission.DROP_NEW]. */
+        @JvmField
+        public val DROPPED_RATE_CAP: Submitted = Submitted("DROPPED_RATE_CAP")
 
-    /** Another thread was submitting at that moment. */
-    DROPPED_OVERLAP,
+        /** Another thread was submitting at that moment. */
+        @JvmField
+        public val DROPPED_OVERLAP: Submitted = Submitted("DROPPED_OVERLAP")
 
-    /** The stream was paused. */
-    DROPPED_PAUSED,
+        /** The stream was paused. */
+        @JvmField
+        public val DROPPED_PAUSED: Submitted = Submitted("DROPPED_PAUSED")
+    }
 }
 
 /** Something that goes on until it is closed. Closing again does nothing. */

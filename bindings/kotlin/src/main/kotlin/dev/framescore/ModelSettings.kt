@@ -1,45 +1,38 @@
 package dev.framescore
 
-import dev.framescore.internal.ffi.NativeChannels
-import dev.framescore.internal.ffi.NativeFit
-import dev.framescore.internal.ffi.NativeLayout
-import dev.framescore.internal.ffi.NativePost
-import dev.framescore.internal.ffi.NativeResize
+import dev.framescore.internal.choice
+import dev.framescore.internal.coreName
 import dev.framescore.internal.ffi.NativeSettings
-import dev.framescore.internal.namesake
 
 /**
  * How to feed an own model and read it. What is null comes from the model's metadata, then from its shapes or the
- * stated default. Nothing is guessed: a missing setting is a [SettingsException] that names it.
+ * default in docs/own-models.md. Nothing is guessed: a missing one is an [InvalidArgumentException] that names it.
  */
-public data class ModelSettings(
+public class ModelSettings(
     /** Subtracted from red, green and blue, on the 0 to 1 scale: one value or three. Required for a float input. */
-    val mean: List<Float>? = null,
+    public val mean: List<Float>? = null,
     /** What red, green and blue are then divided by. Required for a float input. */
-    val std: List<Float>? = null,
+    public val std: List<Float>? = null,
     /** Required if the model leaves it open. */
-    val inputSize: Size? = null,
+    public val inputSize: Size? = null,
     /** Required if the input's shape does not show it. */
-    val layout: Layout? = null,
-    /** Default: grey for an input with one channel, otherwise RGB. */
-    val channels: Channels? = null,
-    /** Default: stretch. */
-    val fit: Fit? = null,
-    /** With [Fit.CROP], the share that is kept: 0.875 for `Resize(256)` and `CenterCrop(224)`. Default: 1. */
-    val cropFraction: Float? = null,
-    /** With [Fit.LETTERBOX], the grey level of the padding. Default: 0. */
-    val pad: Int? = null,
-    /** Default: antialias. */
-    val resize: Resize? = null,
+    public val layout: Layout? = null,
+    /** The channels that the model takes. */
+    public val channels: Channels? = null,
+    public val fit: Fit? = null,
+    /** With [Fit.CROP], the share that is kept: 0.875 for `Resize(256)` and `CenterCrop(224)`. */
+    public val cropFraction: Float? = null,
+    /** With [Fit.LETTERBOX], the grey level of the padding. */
+    public val pad: Int? = null,
+    public val resize: Resize? = null,
     /** The output to read. Required if there are several. */
-    val output: String? = null,
-    /** Default: none. */
-    val post: Post? = null,
-    /** The output axis that holds the classes. Default: axis 1, or the last for an NHWC model. */
-    val classAxis: Int? = null,
-    /** Which value is the score's quality. Default: the only value, if there is only one. */
-    val index: Int? = null,
-) {
+    public val output: String? = null,
+    public val post: Post? = null,
+    /** The output axis that holds the classes. */
+    public val classAxis: Int? = null,
+    /** Which value is the score's quality. A model with only one needs no index. */
+    public val index: Int? = null,
+) : Value() {
     /** The order of the input's axes: [NCHW] is usual for PyTorch and [NHWC] for TensorFlow. */
     public enum class Layout { NCHW, NHWC }
 
@@ -58,36 +51,24 @@ public data class ModelSettings(
     /** What is done to the model's output. Softmax, argmax and expectation run over the class axis. */
     public enum class Post { NONE, SOFTMAX, SIGMOID, MIN_MAX, ARGMAX, EXPECTATION }
 
-    /** For Java, which has no named arguments. Each method sets the property of its name. */
-    public class Builder @JvmOverloads constructor(private var built: ModelSettings = ModelSettings()) {
-        public fun mean(value: List<Float>?): Builder = apply { built = built.copy(mean = value) }
-
-        public fun std(value: List<Float>?): Builder = apply { built = built.copy(std = value) }
-
-        public fun inputSize(value: Size?): Builder = apply { built = built.copy(inputSize = value) }
-
-        public fun layout(value: Layout?): Builder = apply { built = built.copy(layout = value) }
-
-        public fun channels(value: Channels?): Builder = apply { built = built.copy(channels = value) }
-
-        public fun fit(value: Fit?): Builder = apply { built = built.copy(fit = value) }
-
-        public fun cropFraction(value: Float?): Builder = apply { built = built.copy(cropFraction = value) }
-
-        public fun pad(value: Int?): Builder = apply { built = built.copy(pad = value) }
-
-        public fun resize(value: Resize?): Builder = apply { built = built.copy(resize = value) }
-
-        public fun output(value: String?): Builder = apply { built = built.copy(output = value) }
-
-        public fun post(value: Post?): Builder = apply { built = built.copy(post = value) }
-
-        public fun classAxis(value: Int?): Builder = apply { built = built.copy(classAxis = value) }
-
-        public fun index(value: Int?): Builder = apply { built = built.copy(index = value) }
-
-        public fun build(): ModelSettings = built
-    }
+    /** These settings, with some changed. */
+    public fun copy(
+        mean: List<Float>? = this.mean,
+        std: List<Float>? = this.std,
+        inputSize: Size? = this.inputSize,
+        layout: Layout? = this.layout,
+        channels: Channels? = this.channels,
+        fit: Fit? = this.fit,
+        cropFraction: Float? = this.cropFraction,
+        pad: Int? = this.pad,
+        resize: Resize? = this.resize,
+        output: String? = this.output,
+        post: Post? = this.post,
+        classAxis: Int? = this.classAxis,
+        index: Int? = this.index,
+    ): ModelSettings = ModelSettings(
+        mean, std, inputSize, layout, channels, fit, cropFraction, pad, resize, output, post, classAxis, index,
+    )
 
     public companion object {
         /** ImageNet's mean and std, which most torchvision and timm models were trained with. */
@@ -101,14 +82,14 @@ internal fun NativeSettings.toPublic() = ModelSettings(
     mean = mean,
     std = std,
     inputSize = inputSize?.run { Size(width, height) },
-    layout = layout?.namesake<ModelSettings.Layout>(),
-    channels = channels?.namesake<ModelSettings.Channels>(),
-    fit = fit?.namesake<ModelSettings.Fit>(),
+    layout = choice<ModelSettings.Layout>(layout),
+    channels = choice<ModelSettings.Channels>(channels),
+    fit = choice<ModelSettings.Fit>(fit),
     cropFraction = cropFraction,
     pad = pad,
-    resize = resize?.namesake<ModelSettings.Resize>(),
+    resize = choice<ModelSettings.Resize>(resize),
     output = output,
-    post = post?.namesake<ModelSettings.Post>(),
+    post = choice<ModelSettings.Post>(post),
     classAxis = classAxis,
     index = index,
 )
@@ -117,14 +98,14 @@ internal fun ModelSettings.toNative() = NativeSettings(
     mean = mean,
     std = std,
     inputSize = inputSize?.toNative(),
-    layout = layout?.namesake<NativeLayout>(),
-    channels = channels?.namesake<NativeChannels>(),
-    fit = fit?.namesake<NativeFit>(),
+    layout = layout?.coreName,
+    channels = channels?.coreName,
+    fit = fit?.coreName,
     cropFraction = cropFraction,
     pad = pad,
-    resize = resize?.namesake<NativeResize>(),
+    resize = resize?.coreName,
     output = output,
-    post = post?.namesake<NativePost>(),
+    post = post?.coreName,
     classAxis = classAxis,
     index = index,
 )

@@ -3,63 +3,47 @@ package dev.framescore
 import dev.framescore.internal.ffi.NativeMotion
 import dev.framescore.internal.ffi.NativeMotionEvent
 import dev.framescore.internal.ffi.NativeMotionOptions
-import dev.framescore.internal.ffi.NativeStretch
 import java.util.concurrent.TimeUnit.MILLISECONDS
 
-/** How motion is judged. What is null keeps its default. */
-public data class MotionOptions @JvmOverloads constructor(
-    /** From 0 to 1; higher notices fainter changes. Default: 0.5. */
-    val sensitivity: Float? = null,
-    /** The shortest freeze. Default: 200. */
-    val minFreezeMillis: Long? = null,
-    /** The shortest idle stretch. Default: 2,000. */
-    val minIdleMillis: Long? = null,
-)
+/** How motion is measured. What is null keeps its default. */
+public class MotionOptions @JvmOverloads constructor(
+    /** From 0 to 1; higher notices fainter changes. */
+    public val sensitivity: Float? = null,
+    /** The shortest freeze. */
+    public val minFreezeMillis: Long? = null,
+    /** The shortest idle stretch. */
+    public val minIdleMillis: Long? = null,
+) : Value()
 
 /** How smoothly a recording moved. */
-public data class Motion(
+public class Motion(
     /** Different pictures a second while the picture moved. Null if it never did. */
-    val fps: Double? = null,
+    public val fps: Double? = null,
     /** Where motion stopped and then jumped on. */
-    val freezes: List<Stretch> = emptyList(),
+    public val freezes: List<Interval> = emptyList(),
     /** Where nothing happened but a caret, a spinner or a clock: what an editor would trim. */
-    val idle: List<Stretch> = emptyList(),
+    public val idle: List<Interval> = emptyList(),
     /** The freezes' total. */
-    val frozenNanos: Long = 0,
+    public val frozenNanos: Long = 0,
     /** Brief flashes of black or of a broken picture. */
-    val flashes: Long = 0,
+    public val flashes: Long = 0,
     /** Spells of flicker in brightness. */
-    val flickers: Long = 0,
-)
-
-/** A part of a recording. */
-public data class Stretch(
-    val startNanos: Long,
-    val endNanos: Long,
-    /** More than one once a long recording has had neighbours merged. Such a stretch holds motion too: do not trim it. */
-    val parts: Int = 1,
-    /** The length of those parts together. */
-    val coveredNanos: Long = endNanos - startNanos,
-)
+    public val flickers: Long = 0,
+) : Value()
 
 /** Something that [Options.motion] found. */
-public data class MotionEvent(
-    val kind: Kind,
-    val startNanos: Long,
-    val endNanos: Long,
+public class MotionEvent(
+    public val kind: Kind,
+    public val startNanos: Long,
+    public val endNanos: Long,
     /** For [Kind.RATE]. */
-    val fps: Double? = null,
+    public val fps: Double? = null,
     /** For [Kind.RESIZED]. */
-    val size: Size? = null,
-) {
+    public val size: Size? = null,
+) : Value(),
+    Event {
     /** Later versions may add kinds, so a `when` needs an `else`. */
-    public class Kind internal constructor(public val name: String) {
-        override fun equals(other: Any?): Boolean = other is Kind && name == other.name
-
-        override fun hashCode(): Int = name.hashCode()
-
-        override fun toString(): String = name
-
+    public class Kind internal constructor(name: String) : Named(name) {
         public companion object {
             /** Motion stopped, and has now jumped on. */
             @JvmField
@@ -100,8 +84,6 @@ internal fun MotionOptions.toNative() = NativeMotionOptions(
 
 internal fun NativeMotion.toPublic() =
     Motion(fps, freezes.map { it.toPublic() }, idle.map { it.toPublic() }, frozen, flashes, flickers)
-
-private fun NativeStretch.toPublic() = Stretch(start, end, parts, covered)
 
 internal fun NativeMotionEvent.toPublic() = MotionEvent(
     kind = MotionEvent.Kind(kind),

@@ -1,131 +1,114 @@
 package dev.framescore
 
+import dev.framescore.internal.coreName
 import dev.framescore.internal.ffi.NativeModel
 import dev.framescore.internal.ffi.NativeOptions
 import dev.framescore.internal.ffi.NativeRegion
-import dev.framescore.internal.namesake
 import java.util.concurrent.TimeUnit.MILLISECONDS
 
-/** How to open a [FrameScorer] or [FrameStream]. The default is the embedded model on one CPU thread, uncapped. */
-public data class Options(
+/** How to open a [FrameScorer] or [FrameStream]. What is null keeps the core's default. */
+public class Options(
     /** An own model, in place of the embedded one. */
-    val model: Model = Model.DEFAULT,
+    public val model: Model = Model.DEFAULT,
     /** How to feed and read an own model. Each one that is set overrides the model's metadata. */
-    val settings: ModelSettings? = null,
+    public val settings: ModelSettings? = null,
     /** If it is absent or fails, the CPU is used and [Scoring.provider] says why. */
-    val accelerator: Accelerator = Accelerator.CPU,
-    /** Threads that one inference may use, from 1 to 64. They never spin. */
-    val threads: Int = 1,
+    public val accelerator: Accelerator? = null,
+    /** Threads that one inference may use. They never spin. */
+    public val threads: Int? = null,
     /** The ONNX Runtime library to load. A process loads only one, so the first to load stays. */
-    val runtimePath: String? = null,
-    /** Refuses to open if [Memory.totalBytes] would pass this. */
-    val memoryBudgetBytes: Long? = null,
+    public val runtimePath: String? = null,
+    /** Refuses to open if [ModelInfo.memoryBytes] would pass this. */
+    public val memoryBudgetBytes: Long? = null,
     /** Streams only: what happens to a frame while another is waiting. */
-    val admission: Admission = Admission.KEEP_LATEST,
-    /** Streams only: scores at most this many frames a second. */
-    val maxFps: Double? = null,
-    /**
-     * Streams only: unread scores kept before the oldest is overwritten. Default: 64.
-     * It is also the number of frames whose dense values are kept, by default 4.
-     */
-    val resultCapacity: Int? = null,
+    public val admission: Admission? = null,
+    /** Scores at most this many frames a second, of those given to `submit`. */
+    public val maxFps: Double? = null,
+    /** How many unread scores, and how many frames' dense values, are kept before the oldest is overwritten. */
+    public val resultCapacity: Int? = null,
     /** Streams only: the timeline that scores, intervals and best frames are reported on. */
-    val timebase: Timebase = Timebase.CAPTURE,
+    public val timebase: Timebase? = null,
     /** When a stretch counts as an interval. */
-    val thresholds: Thresholds = Thresholds(),
-    /** How many best frames the summary names, up to 1,000. Default: 3. */
-    val bestFrames: Int? = null,
+    public val thresholds: Thresholds = Thresholds(),
+    /** How many best frames the summary names. */
+    public val bestFrames: Int? = null,
     /**
      * Keeps a picture of each best frame, shrunk to fit this size. Every accepted frame is then read whole, which
      * makes `submit` several times dearer.
      */
-    val thumbnails: Size? = null,
+    public val thumbnails: Size? = null,
     /** Arms a shutter for auto-capture. */
-    val shutter: Shutter? = null,
-    /** Judges smoothness, freezes and idle time. Every frame is then glanced at, even one that is dropped. */
-    val motion: MotionOptions? = null,
+    public val shutter: Shutter? = null,
+    /** Measures smoothness, freezes and idle time. A little of every frame is then read, even of one that is dropped. */
+    public val motion: MotionOptions? = null,
     /**
-     * Up to 16 parts of the picture, such as a clock, to leave out of the default model's score, and of motion, still
-     * and black. An own model still sees them, and a warning says so.
+     * Parts of the picture, such as a clock, to leave out of the default model's score, and of motion, still and
+     * black. An own model still sees them, and a warning says so.
      */
-    val ignore: List<Region> = emptyList(),
+    public val ignore: List<Region> = emptyList(),
     /** Streams only: false for a source that does not run in real time, so that time comes from timestamps alone. */
-    val isLive: Boolean = true,
+    public val isLive: Boolean? = null,
     /**
-     * Judges the picture as it looks when fitted into this size, so that a small frame pays for being enlarged. Without
-     * it a frame is judged at its own size, or like its 1080p copy if it is far larger. Default model only.
+     * Scores the picture as it looks when fitted into this size, so that a small frame pays for being enlarged. Without
+     * it a frame is scored at its own size, or like a smaller copy if it is very large. Default model only.
      */
-    val display: Size? = null,
+    public val display: Size? = null,
     /** Whether each score has [Score.tiles]. Default model only. */
-    val tiles: Boolean = false,
+    public val tiles: Boolean? = null,
     /** Insists on one engine. Null takes ONNX Runtime if it is there, and else the built-in engine. */
-    val engine: Engine? = null,
+    public val engine: Engine? = null,
     /** Also picks the sharpest frame of each stretch of this length: [FrameStream.picks], [FrameScorer.takePicks]. */
-    val bestEveryMillis: Long? = null,
-) {
-    // The constructor and `copy` of release 0.1.0, for programs compiled against it. A new property leaves them alone.
-
-    public constructor(
-        model: Model = Model.DEFAULT,
-        settings: ModelSettings? = null,
-        accelerator: Accelerator = Accelerator.CPU,
-        threads: Int = 1,
-        runtimePath: String? = null,
-        memoryBudgetBytes: Long? = null,
-        admission: Admission = Admission.KEEP_LATEST,
-        maxFps: Double? = null,
-        resultCapacity: Int? = null,
-        timebase: Timebase = Timebase.CAPTURE,
-        thresholds: Thresholds = Thresholds(),
-        bestFrames: Int? = null,
-        thumbnails: Size? = null,
-        shutter: Shutter? = null,
-    ) : this(
-        model, settings, accelerator, threads, runtimePath, memoryBudgetBytes, admission, maxFps, resultCapacity,
-        timebase, thresholds, bestFrames, thumbnails, shutter, motion = null,
-    )
-
-    public fun copy(
+    public val bestEveryMillis: Long? = null,
+) : Value() {
+    internal fun copy(
         model: Model = this.model,
         settings: ModelSettings? = this.settings,
-        accelerator: Accelerator = this.accelerator,
-        threads: Int = this.threads,
+        accelerator: Accelerator? = this.accelerator,
+        threads: Int? = this.threads,
         runtimePath: String? = this.runtimePath,
         memoryBudgetBytes: Long? = this.memoryBudgetBytes,
-        admission: Admission = this.admission,
+        admission: Admission? = this.admission,
         maxFps: Double? = this.maxFps,
         resultCapacity: Int? = this.resultCapacity,
-        timebase: Timebase = this.timebase,
+        timebase: Timebase? = this.timebase,
         thresholds: Thresholds = this.thresholds,
         bestFrames: Int? = this.bestFrames,
         thumbnails: Size? = this.thumbnails,
         shutter: Shutter? = this.shutter,
-    ): Options = copy(
+        motion: MotionOptions? = this.motion,
+        ignore: List<Region> = this.ignore,
+        isLive: Boolean? = this.isLive,
+        display: Size? = this.display,
+        tiles: Boolean? = this.tiles,
+        engine: Engine? = this.engine,
+        bestEveryMillis: Long? = this.bestEveryMillis,
+    ) = Options(
         model, settings, accelerator, threads, runtimePath, memoryBudgetBytes, admission, maxFps, resultCapacity,
-        timebase, thresholds, bestFrames, thumbnails, shutter, motion,
+        timebase, thresholds, bestFrames, thumbnails, shutter, motion, ignore, isLive, display, tiles, engine,
+        bestEveryMillis,
     )
 
-    /** For Java, which has no named arguments. Each method sets the property of its name. */
+    /** For Java, and for options that start from others. Each method sets the property of its name. */
     public class Builder @JvmOverloads constructor(private var built: Options = Options()) {
         public fun model(value: Model): Builder = apply { built = built.copy(model = value) }
 
         public fun settings(value: ModelSettings?): Builder = apply { built = built.copy(settings = value) }
 
-        public fun accelerator(value: Accelerator): Builder = apply { built = built.copy(accelerator = value) }
+        public fun accelerator(value: Accelerator?): Builder = apply { built = built.copy(accelerator = value) }
 
-        public fun threads(value: Int): Builder = apply { built = built.copy(threads = value) }
+        public fun threads(value: Int?): Builder = apply { built = built.copy(threads = value) }
 
         public fun runtimePath(value: String?): Builder = apply { built = built.copy(runtimePath = value) }
 
         public fun memoryBudgetBytes(value: Long?): Builder = apply { built = built.copy(memoryBudgetBytes = value) }
 
-        public fun admission(value: Admission): Builder = apply { built = built.copy(admission = value) }
+        public fun admission(value: Admission?): Builder = apply { built = built.copy(admission = value) }
 
         public fun maxFps(value: Double?): Builder = apply { built = built.copy(maxFps = value) }
 
         public fun resultCapacity(value: Int?): Builder = apply { built = built.copy(resultCapacity = value) }
 
-        public fun timebase(value: Timebase): Builder = apply { built = built.copy(timebase = value) }
+        public fun timebase(value: Timebase?): Builder = apply { built = built.copy(timebase = value) }
 
         public fun thresholds(value: Thresholds): Builder = apply { built = built.copy(thresholds = value) }
 
@@ -139,11 +122,11 @@ public data class Options(
 
         public fun ignore(value: List<Region>): Builder = apply { built = built.copy(ignore = value) }
 
-        public fun isLive(value: Boolean): Builder = apply { built = built.copy(isLive = value) }
+        public fun isLive(value: Boolean?): Builder = apply { built = built.copy(isLive = value) }
 
         public fun display(value: Size?): Builder = apply { built = built.copy(display = value) }
 
-        public fun tiles(value: Boolean): Builder = apply { built = built.copy(tiles = value) }
+        public fun tiles(value: Boolean?): Builder = apply { built = built.copy(tiles = value) }
 
         public fun engine(value: Engine?): Builder = apply { built = built.copy(engine = value) }
 
@@ -175,14 +158,14 @@ public enum class Timebase {
 }
 
 /** When a stretch counts as an [Interval]. What is null keeps its default. */
-public data class Thresholds @JvmOverloads constructor(
-    /** A poor stretch starts below this quality, and ends 0.05 above it. Default: 0.4. */
-    val poorQuality: Float? = null,
-    /** The shortest black, blank or poor interval. Default: 400. */
-    val minDurationMillis: Long? = null,
-    /** The shortest still interval. Default: 1,000. */
-    val minStillMillis: Long? = null,
-)
+public class Thresholds @JvmOverloads constructor(
+    /** A poor stretch starts below this quality, and ends a little above it. */
+    public val poorQuality: Float? = null,
+    /** The shortest black, blank or poor interval. */
+    public val minDurationMillis: Long? = null,
+    /** The shortest still interval. */
+    public val minStillMillis: Long? = null,
+) : Value()
 
 internal fun Options.toNative(runtimePath: String?) = NativeOptions(
     model = when {
@@ -191,14 +174,14 @@ internal fun Options.toNative(runtimePath: String?) = NativeOptions(
         else -> NativeModel.Embedded
     },
     settings = settings?.toNative(),
-    accelerator = accelerator.namesake(),
+    accelerator = accelerator?.coreName,
     threads = threads,
     runtimePath = runtimePath,
     memoryBudget = memoryBudgetBytes,
-    admission = admission.namesake(),
+    admission = admission?.coreName,
     maxFps = maxFps,
     resultCapacity = resultCapacity,
-    timebase = timebase.namesake(),
+    timebase = timebase?.coreName,
     poorQuality = thresholds.poorQuality,
     minDuration = thresholds.minDurationMillis?.let(MILLISECONDS::toNanos),
     minStill = thresholds.minStillMillis?.let(MILLISECONDS::toNanos),

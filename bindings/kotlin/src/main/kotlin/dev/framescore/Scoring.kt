@@ -12,6 +12,9 @@ public interface Scoring : AutoCloseable {
     /** The counts so far. */
     public val stats: Stats
 
+    /** Changes the cap on the rate at which `submit` scores, or with null removes it. */
+    public fun setMaxFps(fps: Double?)
+
     /** The recording so far. */
     public fun summary(): Summary
 
@@ -22,10 +25,10 @@ public interface Scoring : AutoCloseable {
     public fun resetShutter()
 
     /** Arms the shutter again at once, even for the scene that it last took. */
-    public fun retake(): Unit = resetShutter()
+    public fun retake()
 
     /** The best frame of the hold on which the shutter last fired. It and its [thumbnail] stay until the next. */
-    public val captured: BestFrame? get() = null
+    public val captured: BestFrame?
 
     /**
      * Interrupts the model, waits for a call that is reading a frame, and hands all native memory back. Afterwards a

@@ -1,5 +1,6 @@
 package dev.framescore
 
+import dev.framescore.internal.coreName
 import dev.framescore.internal.ffi.NativeShutter
 import java.util.concurrent.TimeUnit.MILLISECONDS
 
@@ -7,58 +8,31 @@ import java.util.concurrent.TimeUnit.MILLISECONDS
  * Raises [Moment.ShutterFired] once, when the picture has stayed good for a while, and again only after
  * [Scoring.resetShutter]. Meanwhile each score has a [Score.hint] and a [Score.progress].
  *
- * Without a [preset] it asks only that the whole frame be sharp and still. For a camera in a hand, start from [PAGE] or
- * [FACE], which judge each frame's [Frame.subject]. What is null keeps its default.
+ * Without a [preset] it asks only that the whole frame be sharp and still. For a camera in a hand, use [PAGE] or [FACE],
+ * which look at each frame's [Frame.subject]. What is null keeps the preset's default, which docs/shutter.md lists.
  */
-public data class Shutter(
-    /** How long the picture must stay good. Default: 500. */
-    val holdMillis: Long? = null,
-    /** The least quality that counts. Default: 0.5; with a preset, 0. */
-    val minQuality: Float? = null,
-    /** The most blur that counts. Default: 0.4; with a preset, 1. */
-    val maxBlur: Float? = null,
-    /** How much the picture may change in the hold, as a mean difference up to 1. Default: 0.02; with a preset, 1. */
-    val maxMotion: Float? = null,
+public class Shutter @JvmOverloads constructor(
+    /** How long the picture must stay good. */
+    public val holdMillis: Long? = null,
+    /** The least quality that counts. */
+    public val minQuality: Float? = null,
+    /** The most blur that counts. */
+    public val maxBlur: Float? = null,
+    /** How much the picture may change in the hold, as a mean difference up to 1. */
+    public val maxMotion: Float? = null,
     /** Turns on the limits below, and makes a reset wait for a new scene. Default model only. */
-    val preset: Preset? = null,
-    /** The share of the subject that may be out of focus. Default: 0.2. */
-    val maxSoft: Float? = null,
-    /** The share of the subject that glare may hide. Page: 0.005. Face: 0.08. */
-    val maxGlare: Float? = null,
-    /** From 0 to 1, the level that the brightest tenth of the subject must reach. Page: 0.28. Face: 0.22. */
-    val minBrightness: Float? = null,
-    /** How fast the subject may travel, tremor aside, in the picture's short sides a second. Page: 0.03. Face: 0.05. */
-    val maxDrift: Float? = null,
-) {
-    // The constructors and `copy` of release 0.1.0, for programs compiled against it. A new property leaves them alone.
-
-    @JvmOverloads
-    public constructor(
-        holdMillis: Long? = null,
-        minQuality: Float? = null,
-        maxBlur: Float? = null,
-        maxMotion: Float? = null,
-    ) : this(holdMillis, minQuality, maxBlur, maxMotion, preset = null)
-
-    public fun copy(
-        holdMillis: Long? = this.holdMillis,
-        minQuality: Float? = this.minQuality,
-        maxBlur: Float? = this.maxBlur,
-        maxMotion: Float? = this.maxMotion,
-    ): Shutter = copy(holdMillis, minQuality, maxBlur, maxMotion, preset)
-
-    /** What a shutter expects to see. Later versions may add presets. */
-    public class Preset private constructor(public val name: String) {
-        override fun toString(): String = name
-
-        public companion object {
-            @JvmField
-            public val PAGE: Preset = Preset("page")
-
-            @JvmField
-            public val FACE: Preset = Preset("face")
-        }
-    }
+    public val preset: Preset? = null,
+    /** The share of the subject that may be out of focus. */
+    public val maxSoft: Float? = null,
+    /** The share of the subject that glare may hide. */
+    public val maxGlare: Float? = null,
+    /** From 0 to 1, the level that the brightest tenth of the subject must reach. */
+    public val minBrightness: Float? = null,
+    /** How fast the subject may travel, tremor aside, in the picture's short sides a second. */
+    public val maxDrift: Float? = null,
+) : Value() {
+    /** What a shutter expects to see. */
+    public enum class Preset { PAGE, FACE }
 
     public companion object {
         /** For a document: waits for good light, no glare, focus all over and no more than tremor. */
@@ -72,13 +46,7 @@ public data class Shutter(
 }
 
 /** Why a [Shutter] waits. Later versions may add hints, so a `when` needs an `else`. */
-public class Hint internal constructor(public val name: String) {
-    override fun equals(other: Any?): Boolean = (other as? Hint)?.name == name
-
-    override fun hashCode(): Int = name.hashCode()
-
-    override fun toString(): String = name
-
+public class Hint internal constructor(name: String) : Named(name) {
     public companion object {
         /** The app has found no subject, and said so with [Region.EMPTY]. */
         @JvmField
@@ -111,7 +79,7 @@ internal fun Shutter.toNative() = NativeShutter(
     minQuality = minQuality,
     maxBlur = maxBlur,
     maxMotion = maxMotion,
-    preset = preset?.name,
+    preset = preset?.coreName,
     maxSoft = maxSoft,
     maxGlare = maxGlare,
     minBrightness = minBrightness,

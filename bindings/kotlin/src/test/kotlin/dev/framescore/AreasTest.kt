@@ -4,6 +4,7 @@ import kotlin.test.Test
 import kotlin.test.assertContains
 import kotlin.test.assertEquals
 import kotlin.test.assertFailsWith
+import kotlin.test.assertNotEquals
 
 /** `VectorsTest` checks the numbers. */
 class AreasTest {
@@ -19,9 +20,11 @@ class AreasTest {
     }
 
     @Test
-    fun `the released copy keeps areas and tiles`() {
-        val score = Score(0.5f, areas = Areas(soft = 0.2f), tiles = tiles)
-        assertEquals(Score(0.9f, areas = score.areas, tiles = tiles), score.copy(quality = 0.9f))
+    fun `results compare and print by their properties`() {
+        fun score(soft: Float) = Score(0.5f, areas = Areas(soft), tiles = Tiles(4, tiles.areas))
+        assertEquals(setOf(score(0.2f)), setOf(score(0.2f), score(0.2f)))
+        assertNotEquals(score(0.2f), score(0.3f))
+        assertEquals("Areas(soft=0.2, glare=0.0, broken=0.0)", Areas(0.2f).toString())
     }
 
     @Test

@@ -4,41 +4,43 @@ import com.sun.jna.Pointer
 import com.sun.jna.Structure
 import dev.framescore.internal.ffi.FfiConverterByRefBytes
 import dev.framescore.internal.ffi.InternalException
-import dev.framescore.internal.ffi.NativeAccelerator
-import dev.framescore.internal.ffi.NativeAdmission
-import dev.framescore.internal.ffi.NativeChannels
-import dev.framescore.internal.ffi.NativeDefect
-import dev.framescore.internal.ffi.NativeFit
-import dev.framescore.internal.ffi.NativeIntervalKind
-import dev.framescore.internal.ffi.NativeLayout
-import dev.framescore.internal.ffi.NativePost
-import dev.framescore.internal.ffi.NativeResize
-import dev.framescore.internal.ffi.NativeThermal
-import dev.framescore.internal.ffi.NativeTimebase
 import dev.framescore.internal.ffi.RustBuffer
-import dev.framescore.internal.translating
+import java.io.File
 import java.nio.ByteBuffer
 import kotlin.test.Test
 import kotlin.test.assertContains
 import kotlin.test.assertEquals
 import kotlin.test.assertFailsWith
+import kotlin.test.assertNotNull
 
 class BridgeTest {
     @Test
-    fun `every enum constant has its namesake on the other side`() {
-        listOf(
-            Accelerator.entries to NativeAccelerator.entries,
-            Admission.entries to NativeAdmission.entries,
-            Timebase.entries to NativeTimebase.entries,
-            Defect.entries to NativeDefect.entries,
-            Thermal.entries to NativeThermal.entries,
-            Interval.Kind.entries to NativeIntervalKind.entries,
-            ModelSettings.Layout.entries to NativeLayout.entries,
-            ModelSettings.Channels.entries to NativeChannels.entries,
-            ModelSettings.Fit.entries to NativeFit.entries,
-            ModelSettings.Resize.entries to NativeResize.entries,
-            ModelSettings.Post.entries to NativePost.entries,
-        ).forEach { (public, native) -> assertEquals(native.map { it.name }, public.map { it.name }) }
+    fun `the core knows every choice by its name`() {
+        val settings = ModelSettings.IMAGENET.run {
+            ModelSettings.Layout.entries.map { copy(layout = it) } +
+                ModelSettings.Channels.entries.map { copy(channels = it) } +
+                ModelSettings.Fit.entries.map { copy(fit = it) } +
+                ModelSettings.Resize.entries.map { copy(resize = it) } +
+                ModelSettings.Post.entries.map { copy(post = it) }
+        }
+        val choices = settings.map { Options(settings = it) } +
+            Accelerator.entries.map { Options(accelerator = it) } +
+            Admission.entries.map { Options(admission = it) } +
+            Timebase.entries.map { Options(timebase = it) }
+        // Names are read first, so a call that gets as far as the absent file has had them all accepted.
+        for (options in choices) {
+            assertFailsWith<ModelException>("$options") {
+                FrameScorer.open(options.copy(model = Model.fromFile(File("absent.onnx"))))
+            }
+        }
+        for (preset in Shutter.Preset.entries) {
+            val options = Options(shutter = Shutter(preset = preset))
+            assertNotNull(FrameScorer.open(options).use { it.score(screen) }.progress)
+        }
+        FrameStream.open(mean).use { stream ->
+            val states = Thermal.entries.map { stream.apply { setDeviceState(it, false) }.stats.thermal }
+            assertEquals(Thermal.entries, states)
+        }
     }
 
     @Test

@@ -13,7 +13,6 @@ class EngineTest {
         }
         assertEquals(listOf(Engine.ONNX_RUNTIME, Engine.BUILTIN), listOf(usual.second.engine, builtin.second.engine))
         assertEquals(usual.first, builtin.first, 1e-3f)
-        assertEquals(Engine.BUILTIN, builtin.second.copy(scored = 0).engine)
     }
 
     @Test

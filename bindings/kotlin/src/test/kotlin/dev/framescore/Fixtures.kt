@@ -34,6 +34,13 @@ fun grey(level: Int, side: Int = 32) =
 /** A detailed screen, from the test vectors. */
 val screen: Frame get() = Vector.named("Rgba").frame { it.direct() }
 
+fun FrameStream.scoreEach(levels: Iterable<Int>) = levels.forEach { level ->
+    submit(grey(level))
+    waitUntil("it is scored") { stats.inFlight == 0L }
+}
+
+fun eventThreads() = Thread.getAllStackTraces().keys.filter { it.name == "framescore-events" }
+
 fun <T> blocking(block: suspend CoroutineScope.() -> T): T = runBlocking { withTimeout(PATIENCE_MILLIS, block) }
 
 fun waitUntil(what: String, done: () -> Boolean) {

@@ -105,7 +105,7 @@ class FrameScorerTest {
         assertFailsWith<ModelException> { open(Options(Model.fromBytes(ByteArray(0)))) }
         assertFailsWith<InvalidArgumentException> { open(Options(threads = -1)) }
         assertFailsWith<InvalidArgumentException> { open(Options(maxFps = Double.NaN)) }
-        val unset = assertFailsWith<SettingsException> { open(Options(testModel("unpacked-channel-means"))) }
+        val unset = assertFailsWith<InvalidArgumentException> { open(Options(testModel("unpacked-channel-means"))) }
         assertContains(unset.message!!, "mean")
         val budget = assertFailsWith<MemoryBudgetException> { open(Options(memoryBudgetBytes = 1000)) }
         assertEquals(1000, budget.budgetBytes)
@@ -167,8 +167,7 @@ class FrameScorerTest {
         var outcome: Result<Score>? = null
         val scoring = thread { outcome = runCatching { scorer.score(grey(255)) } }
         waitUntil("it is in native code") {
-            scoring.stackTrace.firstOrNull()?.methodName?.contains("score_buffer") ==
-                true
+            scoring.stackTrace.firstOrNull()?.methodName?.contains("take_frame") == true
         }
         scorer.close()
         scoring.join()

@@ -22,11 +22,6 @@ import kotlin.test.assertNull
 import kotlin.test.assertTrue
 
 class FrameStreamTest {
-    private fun FrameStream.scoreEach(levels: Iterable<Int>) = levels.forEach { level ->
-        submit(grey(level))
-        waitUntil("it is scored") { stats.inFlight == 0L }
-    }
-
     @Test
     fun `the last frame is scored whatever the cap`() = blocking {
         FrameStream.open(mean.copy(maxFps = 0.001)).use { stream ->
@@ -76,11 +71,10 @@ class FrameStreamTest {
 
     @Test
     fun `a collector that is cancelled while it waits leaves no thread, and the next gets what follows`() = blocking {
-        fun readers() = Thread.getAllStackTraces().keys.filter { it.name == "framescore-reader" }
         FrameStream.open(mean).use { stream ->
-            val before = readers()
+            val before = eventThreads()
             val collector = launch(start = UNDISPATCHED) { stream.scores.collect {} }
-            val waiter = (readers() - before.toSet()).single()
+            val waiter = (eventThreads() - before.toSet()).single()
             collector.cancelAndJoin()
             waitUntil("its thread has ended") { !waiter.isAlive }
             stream.scoreEach(0..0)
@@ -141,10 +135,10 @@ class FrameStreamTest {
     @Test
     fun `heat and battery saver lower the rate`() {
         FrameStream.open(mean).use { stream ->
-            val device = DeviceState(Thermal.SERIOUS, isLowPower = true)
             stream.setMaxFps(20.0)
-            stream.setDeviceState(device)
-            assertEquals(BackOff(maxFps = 20.0, effectiveFps = 4.0, device), stream.stats.backOff)
+            stream.setDeviceState(Thermal.SERIOUS, isLowPower = true)
+            assertEquals(20.0 to 4.0, stream.stats.run { maxFps to effectiveFps })
+            assertEquals(Thermal.SERIOUS to true, stream.stats.run { thermal to isLowPower })
             assertFailsWith<InvalidArgumentException> { stream.setMaxFps(0.0) }
         }
     }

@@ -24,12 +24,12 @@ class MotionTest {
         assertNear(5 * SECOND to 8 * SECOND, idle.single())
         assertEquals(freezes.single().coveredNanos, frozenNanos)
         val freeze = events.single { it.kind == MotionEvent.Kind.FREEZE }
-        assertEquals(freezes.single(), Stretch(freeze.startNanos, freeze.endNanos))
+        assertEquals(freezes.single(), Interval(Interval.Kind.FREEZE, freeze.startNanos, freeze.endNanos))
         assertEquals(25.0, events.first { it.kind == MotionEvent.Kind.RATE }.fps!!, 1.0)
         assertTrue(events.any { it.kind == MotionEvent.Kind.IDLE_STARTED })
     }
 
-    private fun assertNear(expected: Pair<Long, Long>, stretch: Stretch) {
+    private fun assertNear(expected: Pair<Long, Long>, stretch: Interval) {
         assertEquals(expected.first.toDouble(), stretch.startNanos.toDouble(), 2.0 * STEP)
         assertEquals(expected.second.toDouble(), stretch.endNanos.toDouble(), 2.0 * STEP)
     }

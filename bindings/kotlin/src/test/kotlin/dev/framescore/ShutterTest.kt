@@ -47,8 +47,8 @@ class ShutterTest {
     }
 
     @Test
-    fun `a preset's limits reach the core, and the released copy keeps the preset`() {
-        val strict = Shutter.PAGE.copy(minBrightness = 0.9f).copy(holdMillis = 100)
+    fun `a preset's limits reach the core`() {
+        val strict = Shutter(preset = Shutter.Preset.PAGE, minBrightness = 0.9f)
         FrameScorer.open(Options(shutter = strict)).use { assertEquals(Hint.TOO_DARK, it.score(lit).hint) }
     }
 

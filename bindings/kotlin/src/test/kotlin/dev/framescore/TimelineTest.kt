@@ -60,7 +60,7 @@ class TimelineTest {
     fun `the summary names the model's version and each upright size`() = FrameScorer.open().use { scorer ->
         val frames = listOf(grey(9), grey(9), grey(9).withCrop(Crop(0, 0, 8, 16)).withRotation(90))
         frames.forEachIndexed { index, frame -> scorer.score(frame.withTimestamp(index * SECOND)) }
-        val summary = scorer.summary().copy(frames = 0) // release 0.1.0's copy, which must keep the newer properties
+        val summary = scorer.summary()
         assertEquals(assertNotNull(scorer.info.modelVersion), summary.modelVersion)
         assertEquals(listOf(SizeChange(0, Size(32, 32)), SizeChange(2 * SECOND, Size(16, 8))), summary.sizes)
     }

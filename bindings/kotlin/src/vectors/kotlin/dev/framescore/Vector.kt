@@ -38,7 +38,7 @@ class Vector(private val json: JSONObject) {
 
         val expected = json.getJSONObject("expected")
         val defects = expected.optJSONObject("defects")?.let { all ->
-            Defect.entries.map { all.number(it.name.lowercase())!! }
+            listOf("blur", "noise", "compression", "underexposure", "overexposure").map { all.number(it)!! }
         }
         assertClose("quality", listOfNotNull(expected.number("quality")), listOfNotNull(score.quality))
         assertClose("change", listOfNotNull(expected.number("change")), listOfNotNull(score.change))
@@ -71,7 +71,7 @@ class Vector(private val json: JSONObject) {
     }
 }
 
-private fun JSONArray.objects() = List(length()) { getJSONObject(it) }
+fun JSONArray.objects() = List(length()) { getJSONObject(it) }
 
 private fun JSONObject.number(key: String) = if (isNull(key)) null else getDouble(key).toFloat()
 

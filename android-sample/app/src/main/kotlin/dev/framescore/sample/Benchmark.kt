@@ -62,7 +62,7 @@ class Benchmark(private val count: Int = 200) {
         val name = "${source.name}, $way"
         val heapBefore = Debug.getNativeHeapAllocatedSize()
         FrameStream.open(options).use { stream ->
-            if (stream.provider.active != options.accelerator) return row(name, "not available")
+            if (stream.provider.active != stream.provider.requested) return row(name, "not available")
             val (submits, copies) = LongArray(count) to LongArray(count)
             var heapWarm = 0L
             coroutineScope {

@@ -6,9 +6,12 @@ import android.widget.Button
 import android.widget.ImageView
 import android.widget.LinearLayout
 import android.widget.TextView
+import dev.framescore.Limits
 import dev.framescore.Moment
 import dev.framescore.MotionEvent
 import dev.framescore.Summary
+
+private val LIMITS = Limits(maxBlankMillis = 2000, maxFrozenMillis = 3000)
 
 /** The live figures while recording, and the best frame and the timeline afterwards. */
 class Dashboard(context: Context) : LinearLayout(context) {
@@ -54,7 +57,7 @@ class Dashboard(context: Context) : LinearLayout(context) {
             "Main defect: ${status.score?.mainDefect ?: "none"}",
             "Motion: ${describe(status.lastMotion)}",
             status.stats?.run { "Frames: $scored scored, $dropped dropped, $failed failed" },
-            "Rate cap: ${decimal(status.stats?.backOff?.effectiveFps?.toFloat())} fps",
+            "Rate cap: ${decimal(status.stats?.effectiveFps?.toFloat())} fps",
             stretch,
             status.fault,
         ).joinToString("\n")
@@ -71,6 +74,7 @@ class Dashboard(context: Context) : LinearLayout(context) {
             summary.motion?.run {
                 "${decimal(fps?.toFloat())} pictures a second; ${freezes.size} freezes, ${seconds(frozenNanos)} in all"
             },
+            status.summary?.check(LIMITS)?.joinToString("\n") { it.message }?.ifEmpty { "It is fit to upload" },
             status.fault,
         ).joinToString("\n")
         timeline.summary = summary

@@ -8,6 +8,8 @@ import android.view.View
 import dev.framescore.Interval
 import dev.framescore.Summary
 
+private val KINDS = listOf(Interval.Kind.BLACK, Interval.Kind.BLANK, Interval.Kind.STILL, Interval.Kind.POOR)
+
 /** A row for each kind of interval, for freezes, for idle stretches and for the best frames. */
 class TimelineView(context: Context) : View(context) {
     private val paint = Paint(Paint.ANTI_ALIAS_FLAG).apply { textSize = dp(14).toFloat() }
@@ -19,7 +21,7 @@ class TimelineView(context: Context) : View(context) {
         }
 
     override fun onDraw(canvas: Canvas) {
-        val rowHeight = height / (Interval.Kind.entries.size + 3f)
+        val rowHeight = height / (KINDS.size + 3f)
         val left = dp(56).toFloat()
         val thinnest = dp(3)
         fun x(nanos: Long) = left + (width - left - thinnest) * nanos / summary.durationNanos.coerceAtLeast(1)
@@ -43,15 +45,15 @@ class TimelineView(context: Context) : View(context) {
             }
         }
 
-        for (kind in Interval.Kind.entries) {
+        for ((index, kind) in KINDS.withIndex()) {
             val spans = summary.intervals.filter { it.kind == kind }.map { it.startNanos to it.endNanos }
-            row(kind.ordinal, kind.name.lowercase(), Color.rgb(230, 120, 40), spans)
+            row(index, kind.name.lowercase(), Color.rgb(230, 120, 40), spans)
         }
         val freezes = summary.motion?.freezes.orEmpty().map { it.startNanos to it.endNanos }
-        row(Interval.Kind.entries.size, "freeze", Color.RED, freezes)
+        row(KINDS.size, "freeze", Color.RED, freezes)
         val idle = summary.motion?.idle.orEmpty().map { it.startNanos to it.endNanos }
-        row(Interval.Kind.entries.size + 1, "idle", Color.GRAY, idle)
+        row(KINDS.size + 1, "idle", Color.GRAY, idle)
         val best = summary.best.map { it.timestampNanos to it.timestampNanos }
-        row(Interval.Kind.entries.size + 2, "best", Color.rgb(0, 150, 136), best)
+        row(KINDS.size + 2, "best", Color.rgb(0, 150, 136), best)
     }
 }

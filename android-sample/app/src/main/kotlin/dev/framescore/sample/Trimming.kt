@@ -8,12 +8,12 @@ import android.media.MediaFormat
 import android.media.MediaMuxer
 import android.net.Uri
 import android.widget.Toast
-import dev.framescore.Stretch
+import dev.framescore.Interval
 import java.nio.ByteBuffer
 import kotlin.concurrent.thread
 
 /** Lets the user choose among a recording's [idle] stretches, and saves a copy without them. */
-fun offerTrimming(context: Context, video: Uri, idle: List<Stretch>) {
+fun offerTrimming(context: Context, video: Uri, idle: List<Interval>) {
     val names = idle.map { "${seconds(it.startNanos)} to ${seconds(it.endNanos)}" }.toTypedArray()
     val chosen = BooleanArray(idle.size) { true }
     AlertDialog.Builder(context)
@@ -35,7 +35,7 @@ fun offerTrimming(context: Context, video: Uri, idle: List<Stretch>) {
  * Copies a silent recording without encoding it again. Frames can be left out only from one key frame to another, so
  * those at the edges of a cut stay, and pass in a moment.
  */
-private fun saveTrimmed(context: Context, video: Uri, cuts: List<Stretch>) {
+private fun saveTrimmed(context: Context, video: Uri, cuts: List<Interval>) {
     val resolver = context.contentResolver
     val copy = resolver.addMovie()
     val source = MediaExtractor()

@@ -9,7 +9,6 @@ import android.content.Intent
 import android.content.IntentFilter
 import android.os.Build
 import android.os.PowerManager
-import dev.framescore.DeviceState
 import dev.framescore.FrameStream
 import dev.framescore.Subscription
 import dev.framescore.Thermal
@@ -43,7 +42,7 @@ private class DeviceWatcher(private val context: Context, private val stream: We
     private fun report(changed: Thermal? = null) {
         if (closed) return
         thermal = changed ?: thermal
-        stream.get()?.setDeviceState(DeviceState(thermal, power.isPowerSaveMode)) ?: close()
+        stream.get()?.setDeviceState(thermal, power.isPowerSaveMode) ?: close()
     }
 
     @Synchronized

@@ -84,7 +84,7 @@ public class RecorderTap internal constructor(
     }
 
     init {
-        if (stream.options.timebase != Timebase.RECORDING || stream.options.admission != Admission.KEEP_LATEST) {
+        if (stream.options.timebase != Timebase.RECORDING || stream.options.admission == Admission.DROP_NEW) {
             throw InvalidArgumentException(
                 "a tap's stream must report on the recording's timeline and keep its last frame; " +
                     "open it with Timebase.RECORDING and Admission.KEEP_LATEST",

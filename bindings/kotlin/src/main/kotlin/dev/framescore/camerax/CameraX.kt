@@ -43,7 +43,7 @@ public class FrameAnalyzer @JvmOverloads constructor(
     @Volatile
     public var region: Region? = null
 
-    /** What the shutter should judge: a guide box, the face last detected, or [Region.EMPTY]. Any thread may set it. */
+    /** What the shutter should look at: a guide box, the last face found, or [Region.EMPTY]. Any thread may set it. */
     @Volatile
     public var subject: Region? = null
 

@@ -8,9 +8,7 @@ import dev.framescore.PixelFormat
 import dev.framescore.Plane
 import dev.framescore.Region
 import dev.framescore.Size
-import dev.framescore.internal.ffi.NativeScore
-import dev.framescore.internal.ffi.NativeScorer
-import dev.framescore.internal.ffi.NativeStream
+import dev.framescore.internal.ffi.NativeSession
 
 // A frame crosses as borrowed buffers and plain numbers, as bindings/ffi/src/frame.rs describes.
 
@@ -19,78 +17,43 @@ private val NO_CROP = Crop(0, 0, ABSENT, 0)
 private val NO_REGION = Region(0f, 0f, ABSENT.toFloat(), 0f)
 private val NO_PLANE = Plane(Staging.EMPTY, 0)
 
-private val Frame.cut get() = crop ?: NO_CROP
-private val Frame.part get() = region ?: NO_REGION
-private val Frame.aim get() = subject ?: NO_REGION
-private val Frame.time get() = timestampNanos ?: ABSENT.toLong()
-private val Frame.isFullRange get() = colorSpace.range == ColorSpace.Range.FULL
+private fun Pixels.Memory.plane(index: Int) = (this as? PlanarPixels)?.planes?.getOrNull(index) ?: NO_PLANE
 
-private operator fun PlanarPixels.get(index: Int) = planes.getOrNull(index) ?: NO_PLANE
+/** What a scorer does with a frame. A stream can only submit. */
+internal enum class Action(val code: Int) { SUBMIT(0), SCORE(1), SEE(2) }
 
-internal fun NativeStream.submit(frame: Frame, staging: Staging): Long = frame.lending(staging) { memory ->
-    when (memory) {
-        is BufferPixels -> submitBuffer(
-            memory.buffer, memory.rowStride,
-            memory.format.code, width, height, colorSpace.matrix.code, isFullRange, colorSpace.transfer.code,
-            cut.x, cut.y, cut.width, cut.height, part.x, part.y, part.width, part.height,
-            aim.x, aim.y, aim.width, aim.height, rotationDegrees, isMirrored, time,
+/** Returns the frame's sequence number, or a negative code for why it will not be scored. */
+internal fun NativeSession.take(action: Action, frame: Frame, staging: Staging): Long {
+    val memory = frame.pixels.lend(staging)
+    val whole = memory as? BufferPixels
+    val first = memory.plane(0)
+    val second = memory.plane(1)
+    val third = memory.plane(2)
+    val color = frame.colorSpace
+    val crop = frame.crop ?: NO_CROP
+    val region = frame.region ?: NO_REGION
+    val subject = frame.subject ?: NO_REGION
+    try {
+        return takeFrame(
+            action.code, (memory as? PlanarPixels)?.planes?.size ?: 0,
+            whole?.buffer ?: first.buffer, whole?.rowStride ?: first.rowStride, first.pixelStride,
+            second.buffer, second.rowStride, second.pixelStride,
+            third.buffer, third.rowStride, third.pixelStride,
+            memory.format.code, frame.width, frame.height,
+            color.matrix.code, color.range == ColorSpace.Range.FULL, color.transfer.code,
+            crop.x, crop.y, crop.width, crop.height,
+            region.x, region.y, region.width, region.height,
+            subject.x, subject.y, subject.width, subject.height,
+            frame.rotationDegrees, frame.isMirrored, frame.timestampNanos ?: ABSENT.toLong(),
         )
-
-        is PlanarPixels -> submitPlanes(
-            memory.planes.size,
-            memory[0].buffer, memory[0].rowStride, memory[0].pixelStride,
-            memory[1].buffer, memory[1].rowStride, memory[1].pixelStride,
-            memory[2].buffer, memory[2].rowStride, memory[2].pixelStride,
-            memory.format.code, width, height, colorSpace.matrix.code, isFullRange, colorSpace.transfer.code,
-            cut.x, cut.y, cut.width, cut.height, part.x, part.y, part.width, part.height,
-            aim.x, aim.y, aim.width, aim.height, rotationDegrees, isMirrored, time,
-        )
+    } finally {
+        // Native code had only addresses, which keep neither the buffers nor their owner alive.
+        Reachability.fence(memory)
+        Reachability.fence(frame)
     }
 }
 
-internal fun NativeScorer.score(frame: Frame, staging: Staging): NativeScore = frame.lending(staging) { memory ->
-    when (memory) {
-        is BufferPixels -> scoreBuffer(
-            memory.buffer, memory.rowStride,
-            memory.format.code, width, height, colorSpace.matrix.code, isFullRange, colorSpace.transfer.code,
-            cut.x, cut.y, cut.width, cut.height, part.x, part.y, part.width, part.height,
-            aim.x, aim.y, aim.width, aim.height, rotationDegrees, isMirrored, time,
-        )
-
-        is PlanarPixels -> scorePlanes(
-            memory.planes.size,
-            memory[0].buffer, memory[0].rowStride, memory[0].pixelStride,
-            memory[1].buffer, memory[1].rowStride, memory[1].pixelStride,
-            memory[2].buffer, memory[2].rowStride, memory[2].pixelStride,
-            memory.format.code, width, height, colorSpace.matrix.code, isFullRange, colorSpace.transfer.code,
-            cut.x, cut.y, cut.width, cut.height, part.x, part.y, part.width, part.height,
-            aim.x, aim.y, aim.width, aim.height, rotationDegrees, isMirrored, time,
-        )
-    }
-}
-
-internal fun NativeScorer.see(frame: Frame, staging: Staging): Unit = frame.lending(staging) { memory ->
-    when (memory) {
-        is BufferPixels -> seeBuffer(
-            memory.buffer, memory.rowStride,
-            memory.format.code, width, height, colorSpace.matrix.code, isFullRange, colorSpace.transfer.code,
-            cut.x, cut.y, cut.width, cut.height, part.x, part.y, part.width, part.height,
-            aim.x, aim.y, aim.width, aim.height, rotationDegrees, isMirrored, time,
-        )
-
-        is PlanarPixels -> seePlanes(
-            memory.planes.size,
-            memory[0].buffer, memory[0].rowStride, memory[0].pixelStride,
-            memory[1].buffer, memory[1].rowStride, memory[1].pixelStride,
-            memory[2].buffer, memory[2].rowStride, memory[2].pixelStride,
-            memory.format.code, width, height, colorSpace.matrix.code, isFullRange, colorSpace.transfer.code,
-            cut.x, cut.y, cut.width, cut.height, part.x, part.y, part.width, part.height,
-            aim.x, aim.y, aim.width, aim.height, rotationDegrees, isMirrored, time,
-        )
-    }
-}
-
-internal fun NativeStream.offer(reduced: Frame, size: Size) = with(reduced) {
+internal fun NativeSession.offer(reduced: Frame, size: Size) = with(reduced) {
     val rgba = (pixels as? BufferPixels)?.takeIf {
         it.format == PixelFormat.RGBA && !it.needsCopy && (it.rowStride == 0 || it.rowStride == 4 * width)
     }
@@ -104,17 +67,6 @@ internal fun NativeStream.offer(reduced: Frame, size: Size) = with(reduced) {
         offerPicture(rgba.buffer, width, height, timestampNanos, size.width, size.height)
     } finally {
         Reachability.fence(reduced)
-    }
-}
-
-private inline fun <T> Frame.lending(staging: Staging, call: Frame.(Pixels.Memory) -> T): T {
-    val memory = pixels.lend(staging)
-    try {
-        return call(memory)
-    } finally {
-        // Native code had only addresses, which keep neither the buffers nor their owner alive.
-        Reachability.fence(memory)
-        Reachability.fence(this)
     }
 }
 

@@ -1,25 +1,30 @@
 package dev.framescore.internal
 
+import dev.framescore.BestFrame
+import dev.framescore.Event
+import dev.framescore.Failure
 import dev.framescore.FrameStream
+import dev.framescore.Moment
+import dev.framescore.MotionEvent
+import dev.framescore.Score
 import dev.framescore.Subscription
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.asCoroutineDispatcher
-import kotlinx.coroutines.coroutineScope
+import kotlinx.coroutines.flow.Flow
 import kotlinx.coroutines.launch
 import java.util.concurrent.Executor
 
-/** The job holds the flows and not the stream, so that a forgotten stream can still be collected. */
-internal fun deliver(stream: FrameStream, executor: Executor, listener: FrameStream.Listener): Subscription {
-    val (scores, moments) = stream.scores to stream.moments
-    val (failures, motion) = stream.failures to stream.motion
-    val picks = stream.picks
-    val job = CoroutineScope(executor.asCoroutineDispatcher().limitedParallelism(1)).launch {
-        coroutineScope {
-            launch { scores.collect(listener::onScore) }
-            launch { moments.collect(listener::onMoment) }
-            launch { failures.collect(listener::onFailure) }
-            launch { motion.collect(listener::onMotion) }
-            launch { picks.collect(listener::onPick) }
+/** The job holds the flow and not the stream, so that a forgotten stream can still be collected. */
+internal fun deliver(events: Flow<Event>, executor: Executor, listener: FrameStream.Listener): Subscription {
+    val job = CoroutineScope(executor.asCoroutineDispatcher()).launch {
+        events.collect { event ->
+            when (event) {
+                is Score -> listener.onScore(event)
+                is Moment -> listener.onMoment(event)
+                is Failure -> listener.onFailure(event)
+                is MotionEvent -> listener.onMotion(event)
+                is BestFrame -> listener.onPick(event)
+            }
         }
         listener.onEnd()
     }

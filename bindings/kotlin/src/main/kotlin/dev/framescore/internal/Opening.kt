@@ -5,15 +5,15 @@ import dev.framescore.Engine
 import dev.framescore.ModelException
 import dev.framescore.Options
 import dev.framescore.RuntimeUnavailableException
-import dev.framescore.internal.ffi.NativeOptions
+import dev.framescore.internal.ffi.NativeSession
 import dev.framescore.toNative
+import dev.framescore.translating
 import java.io.File
 import java.io.IOException
-import java.nio.ByteBuffer
 import kotlin.concurrent.withLock
 
-/** Calls a native constructor with the options and the model's bytes, which are freed when it returns. */
-internal fun <N> openNative(options: Options, open: (NativeOptions, ByteBuffer) -> N): N = try {
+/** The model's bytes are lent for the call, and freed when it returns. */
+internal fun openNative(options: Options, isStream: Boolean): NativeSession = try {
     val bytes = try {
         options.model.read?.invoke() ?: ByteArray(0)
     } catch (cause: IOException) {
@@ -23,7 +23,7 @@ internal fun <N> openNative(options: Options, open: (NativeOptions, ByteBuffer) 
         staging.lock.withLock {
             val model = staging.take(bytes.size.toLong()).put(bytes).apply { flip() }
             val runtime = options.runtimePath ?: if (options.engine == Engine.BUILTIN) null else desktopRuntime
-            translating { open(options.toNative(runtime), model) }
+            translating { NativeSession(isStream, options.toNative(runtime), model) }
         }
     }
 } catch (cause: LinkageError) {

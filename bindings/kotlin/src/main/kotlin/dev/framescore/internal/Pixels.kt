@@ -14,10 +14,13 @@ internal interface Pixels {
     fun lend(staging: Staging): Memory
 
     /** The two shapes that native code takes. */
-    sealed interface Memory : Pixels
+    sealed interface Memory : Pixels {
+        val format: PixelFormat
+    }
 }
 
-internal class BufferPixels(val format: PixelFormat, val buffer: ByteBuffer, val rowStride: Int) : Pixels.Memory {
+internal class BufferPixels(override val format: PixelFormat, val buffer: ByteBuffer, val rowStride: Int) :
+    Pixels.Memory {
     override val needsCopy get() = !buffer.isDirect
 
     override fun lend(staging: Staging): Pixels.Memory {
@@ -28,7 +31,7 @@ internal class BufferPixels(val format: PixelFormat, val buffer: ByteBuffer, val
     }
 }
 
-internal class PlanarPixels(val format: PixelFormat, val planes: List<Plane>) : Pixels.Memory {
+internal class PlanarPixels(override val format: PixelFormat, val planes: List<Plane>) : Pixels.Memory {
     init {
         if (planes.size !in 1..3) throw InvalidFrameException("${planes.size} planes were given; give 1, 2 or 3")
     }

@@ -1,80 +1,62 @@
 package dev.framescore.internal
 
-import dev.framescore.BestFrame
 import dev.framescore.ClosedException
+import dev.framescore.Event
 import dev.framescore.Frame
 import dev.framescore.FrameScorer
-import dev.framescore.Moment
-import dev.framescore.MotionEvent
 import dev.framescore.Options
 import dev.framescore.Score
-import dev.framescore.internal.ffi.NativeScorer
-import dev.framescore.internal.ffi.scorerValues
+import dev.framescore.internal.ffi.copyFrameValues
 import dev.framescore.toPublic
-import java.util.concurrent.atomic.AtomicReference
 import kotlin.concurrent.withLock
 
-internal class RealFrameScorer(override val options: Options) : FrameScorer {
-    private val handle = Handle(openNative(options) { native, model -> NativeScorer(native, model) })
-    override val info = handle.demand { info().toPublic() }
+/** The staging buffer's lock also keeps another thread's frame from coming between a frame and its results. */
+internal class RealFrameScorer(options: Options) :
+    Session(options, isStream = false),
+    FrameScorer {
+    private val eventsAtClose = mutableListOf<Event>()
 
-    /** Its lock also keeps another thread's frame from coming between a score and its values. */
-    private val staging = Staging()
-    private val dense = Values(info.valueCount)
-    private val momentsAtClose = AtomicReference(emptyList<Moment>())
-    private val motionAtClose = AtomicReference(emptyList<MotionEvent>())
-    private val picksAtClose = AtomicReference(emptyList<BestFrame>())
-
-    override val provider get() = handle.read({ it.provider }) { provider().toPublic() }
-    override val captured get() = handle.read({ it.captured }) { captured()?.toPublic() }
-    override val stats get() = handle.read({ it.stats }) { stats().toPublic() }
-
-    override fun score(frame: Frame): Score =
-        staging.lock.withLock { handle.demand { score(frame, staging).toPublic(info.shape) } }
-
-    override fun score(frame: Frame, values: FloatArray): Score = staging.lock.withLock {
-        dense.checkRoom(values)
-        val score = score(frame)
-        val read = dense.read(values) { buffer ->
-            handle.demand { scorerValues(this, buffer) }
-            true
-        }
-        if (read) score else throw ClosedException()
+    override fun score(frame: Frame): Score = staging.lock.withLock {
+        take(Action.SCORE, frame)
+        whileOpen { checkNotNull(latest()) }.toPublic(info.shape)
     }
 
-    override fun takeMoments() =
-        handle.read({ momentsAtClose.getAndSet(emptyList()) }) { takeMoments().map { it.toPublic() } }
+    override fun score(frame: Frame, values: FloatArray): Score = staging.lock.withLock {
+        output.checkRoom(values)
+        val score = score(frame)
+        val isRead = output.read(values) { buffer -> whileOpen { copyFrameValues(this, score.sequence, buffer) } }
+        if (isRead) score else throw ClosedException()
+    }
 
-    override fun takeMotion() =
-        handle.read({ motionAtClose.getAndSet(emptyList()) }) { takeMotion().map { it.toPublic() } }
+    override fun submit(frame: Frame) = take(Action.SUBMIT, frame)
 
-    override fun takePicks() =
-        handle.read({ picksAtClose.getAndSet(emptyList()) }) { takePicks().map { it.toPublic() } }
+    override fun see(frame: Frame) {
+        take(Action.SEE, frame)
+    }
 
-    override fun see(frame: Frame) = staging.lock.withLock { handle.demand { see(frame, staging) } }
+    private fun take(action: Action, frame: Frame) = staging.lock.withLock {
+        whileOpen { take(action, frame, staging) }
+    }
 
-    override fun endAt(timestampNanos: Long) = handle.tell { endAt(timestampNanos) }
+    override fun takeEvents() = take(Topic.ALL)
 
-    override fun restart() = handle.tell { restart() }
+    override fun takeScores() = take(Topic.SCORES)
 
-    override fun resetShutter() = handle.tell { resetShutter() }
+    override fun takeMoments() = take(Topic.MOMENTS)
 
-    override fun retake() = handle.tell { retake() }
+    override fun takeMotion() = take(Topic.MOTION)
 
-    override fun summary() = handle.read({ it.summary }) { summary().toPublic() }
+    override fun takePicks() = take(Topic.PICKS)
 
-    override fun thumbnail(frame: BestFrame) =
-        handle.read({ it.thumbnails[frame.sequence] }) { thumbnail(frame.sequence)?.toPublic() }
+    private fun <T : Event> take(topic: Topic<T>): List<T> = read({ topic.takeFrom(eventsAtClose) }) {
+        takeEvents(listOfNotNull(topic.name)).map { topic.cast(it.toPublic(info.shape)) }
+    }
 
-    override fun close() = handle.release {
-        shutDown()
-        staging.close()
-        dense.close()
-        momentsAtClose.set(takeMoments().map { it.toPublic() })
-        motionAtClose.set(takeMotion().map { it.toPublic() })
-        picksAtClose.set(takePicks().map { it.toPublic() })
-        Remains(provider().toPublic(), stats().toPublic(), summary().toPublic(), captured()?.toPublic(), contenders()) {
-            thumbnail(it)?.toPublic()
-        }
+    override fun endAt(timestampNanos: Long) = ifOpen { endAt(timestampNanos) }
+
+    override fun restart() = ifOpen { restart() }
+
+    override fun beforeRelease() {
+        eventsAtClose += takeEvents()
     }
 }

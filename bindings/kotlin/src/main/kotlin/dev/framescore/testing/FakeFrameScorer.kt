@@ -1,117 +1,59 @@
 package dev.framescore.testing
 
 import dev.framescore.BestFrame
-import dev.framescore.ClosedException
+import dev.framescore.DropCounts
+import dev.framescore.Event
+import dev.framescore.Failure
 import dev.framescore.Frame
 import dev.framescore.FrameScorer
-import dev.framescore.ModelInfo
 import dev.framescore.Moment
 import dev.framescore.MotionEvent
 import dev.framescore.Options
-import dev.framescore.Provider
 import dev.framescore.Score
 import dev.framescore.Stats
-import dev.framescore.Summary
-import dev.framescore.Thumbnail
-import dev.framescore.internal.Values
+import dev.framescore.internal.Topic
 
 /**
- * A [FrameScorer] for an app's own tests. It needs no native library and reads no pixels: [verdict] gives each
- * frame's score, or throws, and the fake fills in the sequence number and timestamp.
+ * A [FrameScorer] for an app's own tests. `verdict` gives each frame's score, or throws, and the fake fills in the
+ * sequence number and timestamp. [submit] scores every frame at once, whatever the rate cap.
  */
-public class FakeFrameScorer @JvmOverloads constructor(
-    override val options: Options = Options(),
-    private val verdict: (Frame) -> Score,
-) : FrameScorer {
-    private val moments = mutableListOf<Moment>()
-    private val motion = mutableListOf<MotionEvent>()
-    private val picks = mutableListOf<BestFrame>()
-    private var sequence = 0L
+public class FakeFrameScorer @JvmOverloads constructor(options: Options = Options(), verdict: (Frame) -> Score) :
+    FakeScoring(options, verdict),
+    FrameScorer {
+    private val events = mutableListOf<Event>()
 
-    override var info: ModelInfo = ModelInfo()
-    override var provider: Provider = Provider()
-    override var captured: BestFrame? = null
+    override val stats: Stats
+        @Synchronized get() =
+            Stats(scored + dropped + failed, scored, dropped, failed, drops = DropCounts(rateCap = dropped))
 
-    /** What [summary] returns. */
-    public var summary: Summary = Summary()
-
-    /** What [thumbnail] returns. */
-    public var thumbnails: Map<BestFrame, Thumbnail> = emptyMap()
-
-    @Volatile
-    override var stats: Stats = Stats()
-        private set
-
-    @Volatile
-    public var isClosed: Boolean = false
-        private set
-
-    /** How often [resetShutter] or [retake] was called. */
-    @Volatile
-    public var shutterResets: Int = 0
-        private set
-
-    /** Adds to what [takeMoments] returns. */
-    @Synchronized
-    public fun emit(moment: Moment) {
-        moments += moment
-    }
-
-    /** Adds to what [takeMotion] returns. */
-    @Synchronized
-    public fun emit(event: MotionEvent) {
-        motion += event
-    }
-
-    /** Adds to what [takePicks] returns. */
-    @Synchronized
-    public fun emit(pick: BestFrame) {
-        picks += pick
-    }
+    override fun emit(event: Event): Unit = synchronized(events) { events += event }
 
     @Synchronized
-    override fun score(frame: Frame): Score {
-        if (isClosed) throw ClosedException()
-        val sequence = sequence++
-        val result = runCatching { verdict(frame) }
-        stats = stats.copy(submitted = stats.submitted + 1)
-        stats = if (result.isSuccess) stats.copy(scored = stats.scored + 1) else stats.copy(failed = stats.failed + 1)
-        return result.getOrThrow().copy(sequence = sequence, timestampNanos = frame.timestampNanos ?: 0)
-    }
+    override fun score(frame: Frame): Score = outcome(frame).let { it as? Score ?: throw (it as Failure).error }
 
     override fun score(frame: Frame, values: FloatArray): Score = score(frame).also { it.copyValues(values) }
 
     @Synchronized
-    override fun takeMoments(): List<Moment> = moments.toList().also { moments.clear() }
+    override fun submit(frame: Frame): Long = sequence.also { emit(outcome(frame)) }
 
     @Synchronized
-    override fun takeMotion(): List<MotionEvent> = motion.toList().also { motion.clear() }
+    override fun see(frame: Frame): Unit = drop()
 
-    @Synchronized
-    override fun takePicks(): List<BestFrame> = picks.toList().also { picks.clear() }
+    override fun takeEvents(): List<Event> = Topic.ALL.takeFrom(events)
+
+    override fun takeScores(): List<Score> = Topic.SCORES.takeFrom(events)
+
+    override fun takeMoments(): List<Moment> = Topic.MOMENTS.takeFrom(events)
+
+    override fun takeMotion(): List<MotionEvent> = Topic.MOTION.takeFrom(events)
+
+    override fun takePicks(): List<BestFrame> = Topic.PICKS.takeFrom(events)
 
     override fun endAt(timestampNanos: Long) {}
 
+    /** It keeps the events, so that a test can [emit] them before `scoreVideo`. */
     @Synchronized
     override fun restart() {
         sequence = 0
     }
-
-    override fun summary(): Summary = summary
-
-    override fun thumbnail(frame: BestFrame): Thumbnail? = thumbnails[frame]
-
-    @Synchronized
-    override fun resetShutter() {
-        shutterResets++
-    }
-
-    override fun close() {
-        isClosed = true
-    }
-}
-
-internal fun Score.copyValues(into: FloatArray) {
-    Values(values.size).checkRoom(into)
-    values.toFloatArray().copyInto(into)
 }

@@ -1,148 +1,94 @@
 package dev.framescore.testing
 
-import dev.framescore.BackOff
 import dev.framescore.BestFrame
-import dev.framescore.ClosedException
-import dev.framescore.DeviceState
+import dev.framescore.DropCounts
+import dev.framescore.Event
 import dev.framescore.Failure
 import dev.framescore.Frame
-import dev.framescore.FrameScoreException
 import dev.framescore.FrameStream
-import dev.framescore.ModelInfo
 import dev.framescore.Moment
 import dev.framescore.MotionEvent
 import dev.framescore.Options
-import dev.framescore.Provider
 import dev.framescore.Score
 import dev.framescore.Size
 import dev.framescore.Stats
 import dev.framescore.Submitted
-import dev.framescore.Summary
-import dev.framescore.Thumbnail
+import dev.framescore.Thermal
+import dev.framescore.internal.Topic
 import kotlinx.coroutines.flow.Flow
 
 /**
- * A [FrameStream] for an app's own tests. It needs no native library, starts no thread and reads no pixels.
+ * A [FrameStream] for an app's own tests.
  *
- * Unless it is paused, [submit] scores every frame at once with [verdict], and fills in the sequence number and
- * timestamp. A [FrameScoreException] from [verdict] goes to [failures]. The rate cap and the device's state only
- * show in [stats].
+ * Unless it is paused, [submit] scores every frame at once with `verdict`, and fills in the sequence number and
+ * timestamp. A `FrameScoreException` from `verdict` goes to [failures]. The rate cap and the device's state only show
+ * in [stats]. No event is overwritten, but for uncollected scores past an [Options.resultCapacity] that is set.
  */
-public class FakeFrameStream @JvmOverloads constructor(
-    override val options: Options = Options(),
-    private val verdict: (Frame) -> Score,
-) : FrameStream {
-    private val sentScores = Broadcast<Score>(options.resultCapacity ?: KEPT)
-    private val sentMoments = Broadcast<Moment>(KEPT)
-    private val sentFailures = Broadcast<Failure>(KEPT)
-    private val sentMotion = Broadcast<MotionEvent>(KEPT)
-    private val sentPicks = Broadcast<BestFrame>(KEPT)
+public class FakeFrameStream @JvmOverloads constructor(options: Options = Options(), verdict: (Frame) -> Score) :
+    FakeScoring(options, verdict),
+    FrameStream {
+    private val flows = FakeEvents(options.resultCapacity)
+    private var thermal = Thermal.NOMINAL
+    private var isLowPower = false
+    private var isPaused = false
 
     /** A frame that was offered before a pause may still be submitted during it. */
     private var offeredUntil = -1L
 
-    override val scores: Flow<Score> = sentScores.flow
-    override val moments: Flow<Moment> = sentMoments.flow
-    override val failures: Flow<Failure> = sentFailures.flow
-    override val motion: Flow<MotionEvent> = sentMotion.flow
-    override val picks: Flow<BestFrame> = sentPicks.flow
-    override var info: ModelInfo = ModelInfo()
-    override var provider: Provider = Provider()
-    override var captured: BestFrame? = null
-
-    /** What [summary] returns. */
-    public var summary: Summary = Summary()
-
-    /** What [thumbnail] returns. */
-    public var thumbnails: Map<BestFrame, Thumbnail> = emptyMap()
+    override val events: Flow<Event> = flows.of(Topic.ALL)
+    override val scores: Flow<Score> = flows.of(Topic.SCORES)
+    override val moments: Flow<Moment> = flows.of(Topic.MOMENTS)
+    override val failures: Flow<Failure> = flows.of(Topic.FAILURES)
+    override val motion: Flow<MotionEvent> = flows.of(Topic.MOTION)
+    override val picks: Flow<BestFrame> = flows.of(Topic.PICKS)
 
     @Volatile
     override var latest: Score? = null
         private set
 
-    @Volatile
-    override var stats: Stats = Stats()
-        private set
+    override val stats: Stats
+        @Synchronized get() = Stats(
+            scored + dropped + failed, scored, dropped, failed, drops = DropCounts(paused = dropped),
+            maxFps = maxFps, effectiveFps = maxFps, thermal = thermal, isLowPower = isLowPower, isPaused = isPaused,
+        )
 
-    /** Whether it was finished or closed. */
-    @Volatile
-    public var isClosed: Boolean = false
-        private set
-
-    /** How often [resetShutter] or [retake] was called. */
-    @Volatile
-    public var shutterResets: Int = 0
-        private set
-
-    init {
-        setMaxFps(options.maxFps)
-    }
-
-    /** Sends [moment] to [moments]. */
-    public fun emit(moment: Moment) {
-        if (isClosed) throw ClosedException()
-        sentMoments.send(moment)
-    }
-
-    /** Sends [event] to [motion]. */
-    public fun emit(event: MotionEvent) {
-        if (isClosed) throw ClosedException()
-        sentMotion.send(event)
-    }
-
-    /** Sends [pick] to [picks]. */
-    public fun emit(pick: BestFrame) {
-        if (isClosed) throw ClosedException()
-        sentPicks.send(pick)
+    @Synchronized
+    override fun emit(event: Event) {
+        checkOpen()
+        if (event is Score) latest = event
+        flows.send(event)
     }
 
     @Synchronized
     override fun submit(frame: Frame): Submitted {
-        if (isClosed) throw ClosedException()
-        val sequence = stats.submitted
-        val timestamp = frame.timestampNanos ?: 0
-        if (stats.backOff.isPaused && timestamp > offeredUntil) {
-            count { copy(dropped = dropped + 1, drops = drops.copy(paused = drops.paused + 1)) }
-            return Submitted.DROPPED_PAUSED
-        }
-        try {
-            val score = verdict(frame).copy(sequence = sequence, timestampNanos = timestamp)
-            latest = score
-            count { copy(scored = scored + 1) }
-            sentScores.send(score)
-        } catch (error: FrameScoreException) {
-            count { copy(failed = failed + 1) }
-            sentFailures.send(Failure(sequence, timestamp, error))
-        }
-        return Submitted.ACCEPTED
+        val isRefused = isPaused && (frame.timestampNanos ?: 0) > offeredUntil
+        if (isRefused) drop() else emit(outcome(frame))
+        return if (isRefused) Submitted.DROPPED_PAUSED else Submitted.ACCEPTED
     }
 
     @Synchronized
     override fun offer(timestampNanos: Long, size: Size) {
-        if (!stats.backOff.isPaused) offeredUntil = timestampNanos
+        if (!isPaused) offeredUntil = timestampNanos
     }
+
+    override fun offer(reduced: Frame, size: Size): Unit = offer(reduced.timestampNanos ?: 0, size)
+
+    override fun demand(): Long? = 0
 
     override fun readValues(score: Score, values: FloatArray): Boolean {
         score.copyValues(values)
         return true
     }
 
-    override fun setMaxFps(fps: Double?): Unit = pace { copy(maxFps = fps, effectiveFps = fps) }
-
-    override fun setDeviceState(state: DeviceState): Unit = pace { copy(device = state) }
-
-    override fun pause(): Unit = pace { copy(isPaused = true) }
-
-    override fun resume(): Unit = pace { copy(isPaused = false) }
-
-    override fun summary(): Summary = summary
-
-    override fun thumbnail(frame: BestFrame): Thumbnail? = thumbnails[frame]
-
     @Synchronized
-    override fun resetShutter() {
-        shutterResets++
+    override fun setDeviceState(thermal: Thermal, isLowPower: Boolean) {
+        this.thermal = thermal
+        this.isLowPower = isLowPower
     }
+
+    override fun pause(): Unit = synchronized(this) { isPaused = true }
+
+    override fun resume(): Unit = synchronized(this) { isPaused = false }
 
     override fun finish(): Unit = close()
 
@@ -150,19 +96,7 @@ public class FakeFrameStream @JvmOverloads constructor(
 
     @Synchronized
     override fun close() {
-        if (isClosed) return
-        isClosed = true
-        listOf(sentScores, sentMoments, sentFailures, sentMotion, sentPicks).forEach { it.end() }
-    }
-
-    private fun count(outcome: Stats.() -> Stats) {
-        stats = stats.outcome().copy(submitted = stats.submitted + 1)
-    }
-
-    @Synchronized
-    private fun pace(change: BackOff.() -> BackOff) {
-        stats = stats.copy(backOff = stats.backOff.change())
+        super.close()
+        flows.end()
     }
 }
-
-private const val KEPT = 64

@@ -58,11 +58,11 @@ class ContextTest {
                 power.setIsPowerSaveMode(saver)
                 app.sendBroadcast(Intent(PowerManager.ACTION_POWER_SAVE_MODE_CHANGED))
                 shadowOf(Looper.getMainLooper()).idle()
-                return stream.stats.backOff.effectiveFps
+                return stream.stats.effectiveFps
             }
             assertEquals(20.0, rate(PowerManager.THERMAL_STATUS_SEVERE, saver = true))
             val following = stream.followDeviceState(app)
-            assertEquals(4.0, stream.stats.backOff.effectiveFps)
+            assertEquals(4.0, stream.stats.effectiveFps)
             assertEquals(15.0, rate(PowerManager.THERMAL_STATUS_MODERATE, saver = false))
             assertEquals(2.0, rate(PowerManager.THERMAL_STATUS_EMERGENCY, saver = false))
             assertEquals(10.0, rate(PowerManager.THERMAL_STATUS_LIGHT, saver = true))

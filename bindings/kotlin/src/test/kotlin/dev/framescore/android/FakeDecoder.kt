@@ -14,7 +14,8 @@ import java.nio.ByteBuffer
 
 /**
  * A `MediaCodec` with two buffers, for a format whose every sample is one byte: the luma of the top half of a 4×2
- * picture, over black. It gives nothing until both are full, and fails on a sample of 0.
+ * picture, over black, or what [pictures] makes of it. It gives nothing until both are full, and fails
+ * on a sample of 0.
  */
 @Suppress("UNUSED_PARAMETER")
 @Implements(MediaCodec::class)
@@ -56,6 +57,7 @@ class FakeDecoder {
 
     @Implementation
     fun getOutputImage(index: Int): Image {
+        pictures?.let { return it(samples.first().luma.toInt()) }
         val luma = Plane(ByteArray(8) { if (it < 4) samples.first().luma else 0 }.direct(), 4, 1)
         val chroma = Plane(byteArrayOf(-128, -128).direct(), 2, 1)
         return FakeImage(ImageFormat.YUV_420_888, 4, 2, listOf(luma, chroma, chroma))
@@ -74,5 +76,8 @@ class FakeDecoder {
     companion object {
         @Volatile
         var unreleased = 0
+
+        @Volatile
+        var pictures: ((sample: Int) -> Image)? = null
     }
 }

@@ -9,7 +9,7 @@ import org.robolectric.annotation.Implements
 import java.io.FileNotFoundException
 import java.nio.ByteBuffer
 
-/** Gives the selected track one byte at a time for a [FakeDecoder], at 30 frames a second from 9 s. */
+/** Gives the selected track one byte at a time for a [FakeDecoder], at [times] or 30 frames a second, from 9 s. */
 @Suppress("UNUSED_PARAMETER")
 @Implements(MediaExtractor::class)
 class FakeExtractor {
@@ -40,12 +40,16 @@ class FakeExtractor {
     }
 
     @Implementation
-    fun getSampleTime() = 9_000_000 + next * 1_000_000L / 30
+    fun getSampleTime() = 9_000_000 + (times?.get(next) ?: (next * 1_000_000L / 30))
 
     @Implementation
     fun advance() = ++next < samples.size
 
     companion object {
         val files = mutableMapOf<Uri, List<Pair<MediaFormat, List<Int>>>>()
+
+        /** In microseconds. */
+        @Volatile
+        var times: List<Long>? = null
     }
 }

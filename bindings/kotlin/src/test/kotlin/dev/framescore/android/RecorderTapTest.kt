@@ -123,10 +123,10 @@ class RecorderTapTest {
             tap.start()
             show(pictures[0])
             tap.pause()
-            assertTrue(stream.stats.backOff.isPaused)
+            assertTrue(stream.stats.isPaused)
             pictures.drop(1).forEach(::show)
             tap.resume()
-            assertFalse(stream.stats.backOff.isPaused)
+            assertFalse(stream.stats.isPaused)
             repeat(2) { tap.close() }
             assertEquals(pictures.slice(listOf(0, 2, 2)), video)
             assertEquals(pictures.slice(listOf(0, 2)), stream.whole)

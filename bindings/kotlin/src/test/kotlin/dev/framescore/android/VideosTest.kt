@@ -5,6 +5,7 @@ import android.net.Uri
 import dev.framescore.Frame
 import dev.framescore.FrameScorer
 import dev.framescore.InferenceException
+import dev.framescore.InvalidArgumentException
 import dev.framescore.SECOND
 import dev.framescore.Score
 import dev.framescore.blocking
@@ -57,12 +58,23 @@ class VideosTest {
     }
 
     @Test
-    fun `a rate picks evenly spaced frames, which come with the track's rotation`() = blocking {
+    fun `a rate picks evenly spaced frames, and without one all are scored`() = blocking {
+        FrameScorer.open(mean).use { scorer ->
+            val picked = mutableListOf<Long>()
+            scorer.scoreVideo(context, video(1..30), maxFps = 15.0) { score, _ -> picked += score.sequence }
+            assertEquals((0L..28L step 2).toList(), picked)
+            assertEquals(30, scorer.scoreVideo(context, video(1..30)).frames)
+            assertFailsWith<InvalidArgumentException> { scorer.scoreVideo(context, video(1..30), maxFps = 0.0) }
+        }
+        Unit
+    }
+
+    @Test
+    fun `every frame goes to the scorer, with the track's rotation`() = blocking {
         val frames = mutableListOf<Frame>()
         val scorer = FakeFrameScorer { Score(1f).apply { frames += it } }
         scorer.scoreVideo(context, video(1..30) { setInteger(MediaFormat.KEY_ROTATION, 90) }, maxFps = 15.0)
-        assertEquals((0..28 step 2).toList(), frames.map { Math.round(it.timestampNanos!! * 30 / 1e9).toInt() })
-        assertEquals(setOf(90), frames.map { it.rotationDegrees }.toSet())
+        assertEquals(List(30) { 90 }, frames.map { it.rotationDegrees })
     }
 
     @Test

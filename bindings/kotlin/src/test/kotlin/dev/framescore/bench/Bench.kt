@@ -5,6 +5,7 @@ import dev.framescore.FrameStream
 import dev.framescore.Options
 import dev.framescore.PixelFormat
 import dev.framescore.Size
+import dev.framescore.eventThreads
 import dev.framescore.mean
 import dev.framescore.waitUntil
 import java.io.File
@@ -130,7 +131,7 @@ private fun cycles(table: Table, count: Int) {
             stream.finish()
         }
         check(stream.stats.inferences == 1L) { "the frame was not inferred" }
-        waitUntil("the reader has gone") { Thread.getAllStackTraces().keys.none { it.name == "framescore-reader" } }
+        waitUntil("the waiting thread has gone") { eventThreads().isEmpty() }
     }
 
     // A thread leaves the system's count a moment after it leaves Java's.

@@ -5,7 +5,7 @@ import java.nio.ByteBuffer
 import kotlin.concurrent.withLock
 
 /** Carries a model's [count] values from native code to the caller's array, through one reused buffer. */
-internal class Values(val count: Int) : AutoCloseable {
+internal class ModelOutput(val count: Int) : AutoCloseable {
     private val staging = Staging()
 
     fun checkRoom(values: FloatArray) {
