@@ -73,7 +73,7 @@ pub fn check_symbols(sh: &Shell, linker: &Linker, stripped: &Path, whole: &Path)
         "does not share a build ID with its symbols"
     );
     ensure!(!stripped.contains("'.symtab'"), "is not stripped");
-    ensure!(whole.contains("10framescore6stream"), "has no names for the core's functions in its symbols");
+    ensure!(whole.contains("10framescore3run"), "has no names for the core's functions in its symbols");
     Ok(())
 }
 
