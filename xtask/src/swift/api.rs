@@ -1,39 +1,37 @@
-//! Compares the Swift API, with its Apple layer, with the first release's.
+//! The record of the Swift API, with its Apple layer, so that no change to it passes unseen.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use super::prepare::SCRATCH;
+use super::prepare::{SCRATCH, keep_current};
 
-/// From `swift api-digester -dump-sdk -avoid-location -avoid-tool-args`, without the white space.
-const RELEASED: &str = "compatibility/0.1.0/swift-api.json";
+const RECORD: &str = "bindings/swift/api.txt";
+/// Words that tell a reader nothing.
+const CLUTTER: &str = "FrameScore. Swift. _Concurrency. FoundationEssentials. Foundation. AppleFrameworks.";
+const ATTRIBUTES: [&str; 3] = ["@_hasInitialValue", "@_hasStorage", "@inlinable"];
+/// Lines that start so are the header, private storage, or what any `Hashable` or raw value brings.
+const LEFT_OUT: &str = "//,#,import ,deinit,internal ,private ,final internal ,final private ,@_implements,\
+                        public func hash(,public var hashValue,public typealias ";
 
-/// `search` lets the digester import the module.
-pub fn check(sh: &Shell, search: &[String]) -> Result<()> {
-    let broken = breaks(sh, search, RELEASED)?;
-    ensure!(broken.is_empty(), "these changes break programs written against 0.1.0:\n{broken}");
-
-    // The digester succeeds whatever it finds, so make sure that its findings still reach us.
-    let altered = format!("{SCRATCH}/altered-api.json");
-    sh.write_file(&altered, sh.read_file(RELEASED)?.replace("takeMoments", "goneMoments"))?;
-    let noticed = breaks(sh, search, &altered)?;
-    ensure!(noticed.contains("goneMoments() has been removed"), "a removed member was missed: {noticed}");
-    eprintln!("The Swift API keeps all of 0.1.0's");
-    Ok(())
-}
-
-fn breaks(sh: &Shell, search: &[String], baseline: &str) -> Result<String> {
-    let report = format!("{SCRATCH}/api-breaks.txt");
-    sh.remove_path(&report)?;
-    cmd!(sh, "swift api-digester -diagnose-sdk -abort-on-module-fail -module FrameScore {search...}")
-        .args(["-baseline-path", baseline, "-o", &report])
+/// `module` is the compiler's arguments for `FrameScore`: its sources, and where its imports are.
+pub fn check(sh: &Shell, module: &[String]) -> Result<()> {
+    let (interface, fresh) = (format!("{SCRATCH}/FrameScore.swiftinterface"), format!("{SCRATCH}/api.txt"));
+    // It warns that an interface is meant for library evolution, which Linux's Foundation does not allow.
+    cmd!(sh, "swiftc -frontend -typecheck -swift-version 6 -suppress-warnings -module-name FrameScore")
+        .args(["-experimental-skip-non-inlinable-function-bodies", "-emit-module-interface-path", &interface])
+        .args(module)
         .quiet()
         .run()?;
-    let report = sh.read_file(report)?;
-    let findings = report.lines().filter(|line| !line.is_empty() && !line.starts_with("/*"));
-    // Apps set a filter rather than switch over it, so `Resize` may gain cases.
-    let is_new_filter = |line: &str| {
-        line.contains(" ModelSettings.Resize.") && line.ends_with("has been added as a new enum case")
-    };
-    Ok(findings.filter(|line| !is_new_filter(line)).map(|line| format!("  {line}\n")).collect())
+    sh.write_file(&fresh, readable(&sh.read_file(interface)?))?;
+    keep_current(sh, RECORD, &fresh)
+}
+
+fn readable(interface: &str) -> String {
+    let text = CLUTTER.split(' ').fold(interface.to_owned(), |text, word| text.replace(word, ""));
+    let text = ATTRIBUTES.iter().fold(text, |text, word| text.replace(&format!("{word} "), ""));
+    let text = ["  ", "    "]
+        .iter()
+        .fold(text, |text, indent| text.replace(&format!("{{\n{indent}  get\n{indent}}}"), "{ get }"));
+    let is_shown = |line: &&str| !LEFT_OUT.split(',').any(|start| line.trim_start().starts_with(start));
+    text.lines().filter(is_shown).flat_map(|line| [line, "\n"]).collect()
 }

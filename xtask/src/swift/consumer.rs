@@ -9,14 +9,13 @@ use super::{examples, rehearsal};
 use crate::apple::runtime::SHIM;
 use crate::sources::copy;
 
-/// The sample's portable files, and a program that was written against the first release.
-const BORROWED: [&str; 6] = [
+/// The sample's portable files.
+const BORROWED: [&str; 5] = [
     "ios-sample/App/Benchmark/Benchmark.swift",
     "ios-sample/App/Camera/AutoCapture.swift",
     "ios-sample/Shared/Smoothness.swift",
     "ios-sample/Shared/Readout.swift",
     "ios-sample/Shared/BroadcastStatus.swift",
-    "compatibility/0.1.0/Released.swift",
 ];
 
 pub fn test(sh: &Shell) -> Result<()> {

@@ -29,13 +29,21 @@ pub fn prepare(sh: &Shell) -> Result<Shell> {
 
 /// SwiftPM cannot run the generator, so its output is committed and must be kept up to date.
 fn check_generated(sh: &Shell) -> Result<()> {
-    let mut remedy = String::new();
     for committed in [BRIDGE, HEADER] {
-        let fresh = format!("target/bindings/swift/{}", committed.rsplit('/').next().unwrap_or_default());
-        if sh.read_file(&fresh)? != sh.read_file(committed)? {
-            remedy += &format!("\n  cp {fresh} {committed}");
-        }
+        let name = committed.rsplit('/').next().unwrap_or_default();
+        keep_current(sh, committed, &format!("target/bindings/swift/{name}"))?;
     }
-    ensure!(remedy.is_empty(), "the committed bindings differ from bindings/ffi; update them with:{remedy}");
     Ok(())
+}
+
+/// Fails if a `committed` file differs from the `fresh` one, unless asked to update it.
+pub fn keep_current(sh: &Shell, committed: &str, fresh: &str) -> Result<()> {
+    if sh.read_file(committed).ok() == Some(sh.read_file(fresh)?) {
+        return Ok(());
+    }
+    ensure!(
+        sh.var_os("FRAMESCORE_UPDATE").is_some(),
+        "{committed} differs from {fresh}; update it with `FRAMESCORE_UPDATE=1 cargo xtask test swift`"
+    );
+    Ok(sh.copy_file(fresh, committed)?)
 }

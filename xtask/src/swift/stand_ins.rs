@@ -12,8 +12,7 @@ use crate::sources::files;
 const FRAMEWORKS: &str = "AVFoundation CoreGraphics CoreImage CoreMedia CoreVideo Darwin ImageIO ReplayKit \
                           ScreenCaptureKit SwiftUI UIKit UniformTypeIdentifiers os";
 
-/// Needs the debug build of the package. Returns the arguments that let a tool import `FrameScore` with its
-/// Apple layer.
+/// Needs the debug build of the package. Returns the compiler's arguments for `FrameScore` with its Apple layer.
 pub fn check(sh: &Shell) -> Result<Vec<String>> {
     let folder = PathBuf::from(format!("{SCRATCH}/stand-ins"));
     sh.remove_path(&folder)?;
@@ -34,6 +33,8 @@ pub fn check(sh: &Shell) -> Result<Vec<String>> {
         files(sh, &[pattern])?.into_iter().map(adapt).collect()
     };
     let sources = adapted("bindings/swift/Sources/FrameScore/*.swift", "AppleFrameworks")?;
+    let arguments =
+        search.iter().cloned().chain(sources.iter().map(|file| file.display().to_string())).collect();
     let module = folder.join("FrameScore.swiftmodule");
     swiftc().args(["-emit-module", "-module-name", "FrameScore", "-o"]).arg(module).args(sources).run()?;
 
@@ -54,7 +55,7 @@ pub fn check(sh: &Shell) -> Result<Vec<String>> {
         .args(["-emit-sil", "-o", "/dev/null", "-parse-as-library", "-module-name", "Sample"])
         .args(sources)
         .run()?;
-    Ok(search)
+    Ok(arguments)
 }
 
 /// One `module` stands for every framework, so the imports change and their conditions hold.
