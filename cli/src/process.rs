@@ -23,8 +23,9 @@ fn status(field: &str) -> Option<u64> {
     status.lines().find_map(|line| line.strip_prefix(field))?.split_whitespace().next()?.parse().ok()
 }
 
+/// Without the pages of mapped files, such as code, which the system takes and gives back as it likes.
 pub fn resident_bytes() -> Option<u64> {
-    Some(status("VmRSS:")? * 1024)
+    Some(status("RssAnon:")? * 1024)
 }
 
 /// Unlike `getrusage`, this does not carry over the peak of the program that started us.

@@ -201,7 +201,8 @@ fn report(seen: &Measurements, json: bool) -> Result<()> {
         };
         console::print(checks.iter().map(line).collect::<String>())?;
     }
-    let failed: Vec<_> = checks.iter().filter(|check| !check.1).map(|check| check.0).collect();
+    let failed: Vec<_> =
+        checks.iter().filter(|check| !check.1).map(|(name, _, facts)| format!("{name} ({facts})")).collect();
     ensure!(failed.is_empty(), "the soak failed on {}", failed.join(", "));
     Ok(())
 }

@@ -8,3 +8,4 @@ mod heif;
 mod motion;
 mod times;
 mod tools;
+mod vector;

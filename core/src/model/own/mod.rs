@@ -98,7 +98,7 @@ pub(super) fn open(loaded: Loaded, model: &Model, given: &Settings, ledger: &mut
 fn quality_index(settings: &Settings, values: usize) -> Result<Option<usize>> {
     match settings.index {
         Some(index) if index >= values => Err(Error::settings(
-            &["index", "post"],
+            &["index"],
             format!(
                 "`index` is {index} but the model gives {values} value(s) after `post`; they are counted from 0"
             ),
