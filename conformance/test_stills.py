@@ -24,7 +24,7 @@ def photo(sample):
 
 def seen(path, *flags):
     """What a model is fed of each page."""
-    model = models.identity(path.with_name("eye.onnx"), [1, SIZE[1], SIZE[0], 3])
+    model = models.identity(path.with_name("echo.onnx"), [1, SIZE[1], SIZE[0], 3])
     rows = binary.score(model, path, *binary.UNIT, *flags)
     return [np.round(255 * np.reshape(row["values"], row["shape"])[0]) for row in rows]
 

@@ -32,6 +32,8 @@ mod manual {
     struct Motion;
     #[doc = include_str!("../../docs/calls.md")]
     struct Calls;
+    #[doc = include_str!("../../docs/gate.md")]
+    struct Gate;
     #[doc = include_str!("../../docs/own-models-running.md")]
     struct RunningOwnModels;
     #[doc = include_str!("../../docs/own-models.md")]

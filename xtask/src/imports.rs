@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use petgraph::algo::has_path_connecting;
+use petgraph::graphmap::DiGraphMap;
 use syn::visit::{self, Visit};
 use xshell::Shell;
 
@@ -72,7 +74,7 @@ fn resolve(files: &BTreeMap<Module, Names>, from: &Module, path: &[String]) -> M
     at
 }
 
-/// The imports that lie on a circle or between two.
+/// The imports that lie on a circle.
 fn circles(files: &BTreeMap<Module, Names>) -> Vec<String> {
     let mut edges = BTreeSet::new();
     for (from, names) in files {
@@ -82,13 +84,9 @@ fn circles(files: &BTreeMap<Module, Names>) -> Vec<String> {
             }
         }
     }
-    loop {
-        let before = edges.clone();
-        edges.retain(|(from, to)| before.iter().any(|e| &e.1 == from) && before.iter().any(|e| &e.0 == to));
-        if edges.len() == before.len() {
-            return edges.iter().map(|(from, to)| format!("{from} → {to}")).collect();
-        }
-    }
+    let graph = DiGraphMap::<&str, ()>::from_edges(edges.iter().map(|(from, to)| (&from[..], &to[..])));
+    let returns = |(from, to): &&(String, String)| has_path_connecting(&graph, &to[..], &from[..], None);
+    edges.iter().filter(returns).map(|(from, to)| format!("{from} → {to}")).collect()
 }
 
 fn read(file: &Path, text: &str) -> Result<(Module, Names)> {
@@ -125,7 +123,7 @@ fn a_circle_is_found_through_a_name_that_the_root_passes_on() {
         let files = [
             ("lib.rs", root),
             ("stream/mod.rs", ""),
-            ("stream/door.rs", "use crate::Stats;"),
+            ("stream/admission.rs", "use crate::Stats;"),
             ("stats.rs", stats),
         ];
         circles(&files.iter().map(|(file, text)| read(Path::new(file), text).unwrap()).collect())

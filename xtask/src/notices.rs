@@ -1,13 +1,13 @@
 //! The third-party notices of a release.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
-use anyhow::{Context, Result, bail};
-use xshell::{Shell, cmd};
+use anyhow::{Context, Result};
+use bundle_licenses_lib::bundle::BundleBuilder;
+use bundle_licenses_lib::finalized_license::LICENSE_NOT_FOUNT_TEXT;
+use xshell::Shell;
 
-const SHIPPED: [&str; 3] = ["framescore-cli", "framescore-ffi", "gst-plugin-framescore"];
-const VENDOR: &str = "target/vendor";
+const SHIPPED: [&str; 3] = ["cli", "bindings/ffi", "bindings/gstreamer"];
 
 /// Where [`write`] puts them. Gradle packs this file into the jar and the AAR.
 pub const FILE: &str = "target/THIRD-PARTY-NOTICES.md";
@@ -33,27 +33,25 @@ fn model(sh: &Shell) -> Result<String> {
     ))
 }
 
-/// Every crate that is linked into something shipped, then their licence files, each text once.
+/// Every crate that something shipped depends on, then their licences, each text once.
 fn crates(sh: &Shell) -> Result<String> {
-    let tree = cmd!(sh, "cargo tree --edges normal,no-proc-macro --target all --prefix none")
-        .arg("--format={p}|{l}|{r}|")
-        .args(SHIPPED.map(|name| format!("--package={name}")))
-        .read()?;
-    cmd!(sh, "cargo vendor --quiet --locked --versioned-dirs {VENDOR}").read()?;
     let (mut listed, mut texts) = (BTreeSet::new(), BTreeMap::<String, BTreeSet<String>>::new());
-    for line in tree.lines().filter(|line| !line.is_empty() && !line.contains("framescore")) {
-        let [package, licence, source, _] = line.split('|').collect::<Vec<_>>()[..] else {
-            bail!("cannot read `{line}` from cargo tree")
-        };
-        let package = package.replacen(" v", "-", 1);
-        listed.insert(format!("| {package} | {licence} | {source} |\n"));
-        for file in sh.read_dir(Path::new(VENDOR).join(&package))?.iter().filter(|file| is_licence(file)) {
-            texts.entry(sh.read_file(file)?.trim().into()).or_default().insert(package.clone());
+    for folder in SHIPPED {
+        // It bundles for the package in the process's own folder, which the shell does not depend on.
+        std::env::set_current_dir(sh.current_dir().join(folder))?;
+        let bundle = BundleBuilder::new().exec();
+        std::env::set_current_dir(sh.current_dir())?;
+        for it in bundle?.third_party_libraries().iter().filter(|it| !it.package_name.contains("framescore")) {
+            let package = format!("{}-{}", it.package_name, it.package_version);
+            listed.insert(format!("| {package} | {} | {} |\n", it.license, it.repository));
+            for licence in it.licenses.iter().filter(|licence| licence.text != LICENSE_NOT_FOUNT_TEXT) {
+                texts.entry(licence.text.trim().into()).or_default().insert(package.clone());
+            }
         }
     }
     let mut text = format!(
         "## Crates\n\nEach is unmodified, and its source is published under this name and version. \
-         The licence files that their packages hold follow the table.\n\n\
+         The licences that their packages hold follow the table.\n\n\
          | crate | licence | source |\n|---|---|---|\n{}",
         String::from_iter(listed)
     );
@@ -61,12 +59,4 @@ fn crates(sh: &Shell) -> Result<String> {
         text += &format!("\n### {}\n\n````\n{licence}\n````\n", Vec::from_iter(packages).join(", "));
     }
     Ok(text)
-}
-
-fn is_licence(file: &Path) -> bool {
-    let name = file.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
-    file.is_file()
-        && ["LICEN", "COPYING", "COPYRIGHT", "NOTICE", "UNLICENSE"]
-            .iter()
-            .any(|start| name.starts_with(start))
 }

@@ -54,7 +54,7 @@ fn submit<'a>(name: &'static str, options: &Options, frame: impl Fn() -> Frame<'
 }
 
 /// The same call on a stream that judges motion and whose rate cap refuses the frame. They are stamped at 60 Hz.
-fn glance<'a>(name: &'static str, pool: &'a Pool) -> Case<'a> {
+fn seen<'a>(name: &'static str, pool: &'a Pool) -> Case<'a> {
     let options = Options::default().motion(MotionOptions::default()).admission(Admission::DropNew);
     let (stream, mut time) =
         (Stream::open(&options.max_fps(0.001)).expect("the model opens"), Duration::ZERO);
@@ -138,12 +138,12 @@ fn main() -> Result<()> {
             submit("submit_hlg", &default, || p010.frame().with_color(hlg)),
             submit("submit_thumbnails", &thumbnails, || rgba.frame()),
             recording("recording_thumbnails", &thumbnails, &rgba),
-            glance("seen_rgba", &rgba),
+            seen("seen_rgba", &rgba),
             (
                 "copy_nv12",
                 Box::new(|| timed(|| black_box(&mut copy_nv12).copy_from_slice(nv12.bytes()))) as _,
             ),
-            glance("seen_nv12", &nv12),
+            seen("seen_nv12", &nv12),
         ];
         race(cases, &mut results);
     }

@@ -14,7 +14,7 @@ use crate::support::*;
 #[test]
 fn every_format_shows_the_model_the_same_picture() {
     let (desk, picture) = (Desk::new(), gradient());
-    desk.eye(&picture);
+    desk.echo_model(&picture);
     let image = DynamicImage::from(image_of(&picture));
     for (name, file, within) in [
         ("plain.png", encode(image.clone(), ImageFormat::Png), 0.0),
@@ -31,7 +31,7 @@ fn every_format_shows_the_model_the_same_picture() {
         ("motion-photo.jpg", [encode(image.clone(), ImageFormat::Jpeg), vec![7; 999]].concat(), 2.0),
     ] {
         desk.write(name, file);
-        let rows = desk.rows(&format!("score {name} --model eye.onnx"));
+        let rows = desk.rows(&format!("score {name} --model echo.onnx"));
         assert!(rows.len() == 1 && rows[0]["time_s"].is_null(), "{name}");
         assert!(error(&rows[0], &picture) <= within, "{name}: {}", error(&rows[0], &picture));
     }
@@ -40,7 +40,7 @@ fn every_format_shows_the_model_the_same_picture() {
 #[test]
 fn a_jpeg_without_its_end_marker_is_scored_if_its_picture_is_whole() {
     let desk = Desk::new();
-    desk.eye(&gradient());
+    desk.echo_model(&gradient());
     let baseline = encode(image_of(&gradient()), ImageFormat::Jpeg);
     let trailers = [
         &b""[..],
@@ -63,7 +63,7 @@ fn a_jpeg_without_its_end_marker_is_scored_if_its_picture_is_whole() {
         }
     }
     let errors: Vec<_> =
-        desk.rows("score whole --model eye.onnx").iter().map(|row| error(row, &gradient())).collect();
+        desk.rows("score whole --model echo.onnx").iter().map(|row| error(row, &gradient())).collect();
     assert!(errors.len() == whole && errors.iter().all(|&error| error < 2.0), "{errors:?}");
     let run = desk.run("score cut").exits(1);
     assert_eq!((run.out.as_str(), run.err.matches("truncated").count()), ("", cut));
@@ -72,7 +72,7 @@ fn a_jpeg_without_its_end_marker_is_scored_if_its_picture_is_whole() {
 #[test]
 fn all_eight_exif_orientations_come_out_upright() {
     let (desk, upright) = (Desk::new(), gradient());
-    desk.eye(&upright);
+    desk.echo_model(&upright);
     // How each is stored, from the EXIF standard's table.
     let stored = [
         upright.clone(),
@@ -94,7 +94,7 @@ fn all_eight_exif_orientations_come_out_upright() {
         desk.write(format!("photos/{tag}.jpg"), file);
     }
     let errors: Vec<_> =
-        desk.rows("score photos --model eye.onnx").iter().map(|row| error(row, &upright)).collect();
+        desk.rows("score photos --model echo.onnx").iter().map(|row| error(row, &upright)).collect();
     assert!(errors.len() == 8 && errors.iter().all(|&error| error < 2.0), "{errors:?}");
 }
 
@@ -104,8 +104,8 @@ fn what_is_transparent_shows_white() {
     let image = RgbaImage::from_fn(6, 4, |x, _| Rgba([0, 100, 255, [0, 51, 255][x as usize % 3]]));
     let expected = Picture::from_fn(6, 4, |x, _| [[255; 3], [204, 224, 255], [0, 100, 255]][x % 3]);
     desk.write("logo.png", encode(image, ImageFormat::Png));
-    desk.eye(&expected);
-    assert_eq!(error(&desk.rows("score logo.png --model eye.onnx")[0], &expected), 0.0);
+    desk.echo_model(&expected);
+    assert_eq!(error(&desk.rows("score logo.png --model echo.onnx")[0], &expected), 0.0);
 }
 
 #[test]
@@ -173,8 +173,8 @@ fn geometry_is_crop_then_rotation_then_mirror() {
     let (desk, picture) = (Desk::new(), Picture::noise(40, 30, 1));
     let expected = picture.crop(3, 5, 21, 12).turned(1).mirrored();
     desk.save("a.png", &picture);
-    desk.eye(&expected);
-    let rows = desk.rows("score a.png --mirror --rotate 90 --crop 3,5,21,12 --model eye.onnx");
+    desk.echo_model(&expected);
+    let rows = desk.rows("score a.png --mirror --rotate 90 --crop 3,5,21,12 --model echo.onnx");
     assert_eq!(error(&rows[0], &expected), 0.0);
 }
 

@@ -31,7 +31,7 @@ fn one_picture_scores_alike_in_every_colour_format() {
 #[test]
 fn padding_matrix_and_range_are_honoured() {
     let (desk, picture) = (Desk::new(), gradient());
-    desk.eye(&picture);
+    desk.echo_model(&picture);
     for (name, format) in COLOUR_FORMATS {
         let raw = RawFrame::with(&picture, format, ColorSpace::new(Matrix::Bt601, Range::Full), 0);
         let mut padded = Vec::new();
@@ -43,7 +43,7 @@ fn padding_matrix_and_range_are_honoured() {
         let stride = raw.planes[0].1 + 16;
         let flags = format!("--raw {name} --size 64x48 --stride {stride} --matrix bt601 --range full");
         let errors: Vec<_> = desk
-            .rows(&format!("score {name} {flags} --model eye.onnx"))
+            .rows(&format!("score {name} {flags} --model echo.onnx"))
             .iter()
             .map(|row| error(row, &picture))
             .collect();

@@ -44,9 +44,9 @@ impl Desk {
         load(&self.path(name))
     }
 
-    /// Writes `eye.onnx`, whose values are the bytes of the picture that it is fed.
-    pub fn eye(&self, like: &Picture) {
-        self.write("eye.onnx", models::identity(Type::U8, &[1, like.height as i64, like.width as i64, 3]));
+    /// Writes `echo.onnx`, whose values are the bytes of the picture that it is fed.
+    pub fn echo_model(&self, like: &Picture) {
+        self.write("echo.onnx", models::identity(Type::U8, &[1, like.height as i64, like.width as i64, 3]));
     }
 
     /// `words` are split at spaces; other arguments can be added to the command.
@@ -185,7 +185,7 @@ pub fn column<'a>(rows: &'a [Value], name: &str) -> Vec<&'a Value> {
     rows.iter().map(|row| &row[name]).collect()
 }
 
-/// The mean difference, in levels, between what `eye.onnx` saw and `expected`.
+/// The mean difference, in levels, between what `echo.onnx` saw and `expected`.
 pub fn error(row: &Value, expected: &Picture) -> f64 {
     let seen = numbers(&row["values"]);
     assert_eq!(seen.len(), expected.rgb.len());

@@ -1,4 +1,4 @@
-"""Finds the black bars of a letterboxed frame. A twin of `core/src/preprocess/bars.rs`."""
+"""Finds the black bars of a letterboxed frame. A twin of `core/src/sample/bars.rs`."""
 
 import numpy as np
 from numpy.typing import NDArray

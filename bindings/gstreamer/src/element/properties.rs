@@ -68,7 +68,7 @@ impl Properties {
                 .build(),
             glib::ParamSpecBoolean::builder("motion")
                 .nick("Judge motion")
-                .blurb("Report the picture rate, freezes and idle time. Every frame is then mapped and glanced at")
+                .blurb("Report the picture rate, freezes and idle time. Every frame is then mapped and compared")
                 .mutable_ready()
                 .build(),
             glib::ParamSpecFloat::builder("sensitivity")

@@ -27,10 +27,10 @@ fn each_matrix_range_and_depth_gives_the_picture_back() {
         .enumerate()
         .map(|(i, (format, tags))| format!(" {tags} -pix_fmt {format} -c:v ffv1 {i}.mkv"));
     ffmpeg(&desk, &format!("-i a.png {}", each.collect::<String>()));
-    let rows = desk.rows("score 0.mkv 1.mkv 2.mkv 3.mkv 4.mkv 5.mkv 6.mkv --model eye.onnx");
+    let rows = desk.rows("score 0.mkv 1.mkv 2.mkv 3.mkv 4.mkv 5.mkv 6.mkv --model echo.onnx");
     let errors: Vec<_> = rows.iter().map(|row| error(row, &picture)).collect();
     assert!(errors.len() == outputs.len() && errors.iter().all(|&error| error < 2.0), "{errors:?}");
-    assert!(error(&desk.rows("score 1.mkv --matrix bt601 --model eye.onnx")[0], &picture) > 3.0);
+    assert!(error(&desk.rows("score 1.mkv --matrix bt601 --model echo.onnx")[0], &picture) > 3.0);
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn an_hdr_tag_is_read_as_the_flag_would_be() {
     let tag = format!("{ten_bits} -vf setparams=color_trc");
     let tagged = format!("{tag}=smpte2084 pq.mkv {tag}=arib-std-b67 hlg.mkv");
     ffmpeg(&desk, &format!("-i a.png {ten_bits} plain.mkv {tagged}"));
-    let seen = |input: &str| desk.rows(&format!("score {input} --model eye.onnx"))[0]["values"].clone();
+    let seen = |input: &str| desk.rows(&format!("score {input} --model echo.onnx"))[0]["values"].clone();
     for transfer in ["pq", "hlg"] {
         let tagged = seen(&format!("{transfer}.mkv"));
         assert!(tagged == seen(&format!("plain.mkv --transfer {transfer}")) && tagged != seen("plain.mkv"));
@@ -55,7 +55,7 @@ fn hdr_is_tone_mapped_when_only_the_container_tags_it() {
     let ten_bits = "-pix_fmt yuv422p10le -c:v";
     ffmpeg(&desk, &format!("-i a.png {ten_bits} prores_ks prores.mov {ten_bits} ffv1 ffv1.mkv"));
     let seen = |run: Run| run.exits(0).rows()[0]["values"].clone();
-    let call = |input: &str| format!("score {input} --model eye.onnx --format jsonl");
+    let call = |input: &str| format!("score {input} --model echo.onnx --format jsonl");
     let cases = [
         ("prores.mov", "hlg", "arib-std-b67", "hlg.mov"),
         ("prores.mov", "pq", "smpte2084", "pq.mkv"),

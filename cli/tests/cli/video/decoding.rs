@@ -16,8 +16,8 @@ fn a_phone_held_upright_is_scored_and_cropped_as_it_is_shown() {
     file[matrix..][..20].copy_from_slice(&[0, 1 << 16, 0, -1 << 16, 0].map(i32::to_be_bytes).concat());
     desk.write("phone.mp4", file);
     let part = upright.crop(30, 4, 30, 20);
-    desk.eye(&part);
-    assert!(error(&desk.rows("score phone.mp4 --crop 30,4,30,20 --model eye.onnx")[0], &part) < 2.0);
+    desk.echo_model(&part);
+    assert!(error(&desk.rows("score phone.mp4 --crop 30,4,30,20 --model echo.onnx")[0], &part) < 2.0);
 }
 
 #[test]
@@ -30,7 +30,7 @@ fn a_size_that_changes_mid_stream_is_scored_at_each_size() {
         "both.h264",
         [desk.read("small.h264"), desk.read("large.h264"), desk.read("small.h264")].concat(),
     );
-    let rows = desk.rows("score both.h264 --model eye.onnx");
+    let rows = desk.rows("score both.h264 --model echo.onnx");
     assert!(rows.len() == 9 && rows.iter().all(|row| error(row, &gradient()) < 2.5));
     assert!(rows.windows(2).all(|pair| number(&pair[0]["time_s"]) < number(&pair[1]["time_s"])));
     // Had ffmpeg scaled every frame to the first one's size, the crop would fit all six.
@@ -52,8 +52,8 @@ fn any_name_and_a_pipe_give_the_same_rows_for_an_odd_size() {
     let names = ["-i.mkv", "concat:a.mkv|a.mkv", "pipe:0", "100%d [x] 'é\".MKV", "line\n[error] x.png"];
     names.iter().for_each(|name| desk.write(name, desk.read("a.mkv")));
     let mut rows =
-        Run::of(desk.command("score --model eye.onnx --format jsonl --").args(names)).exits(0).rows();
-    rows.extend(desk.pipe("score - --model eye.onnx --format jsonl", desk.read("a.mkv")).exits(0).rows());
+        Run::of(desk.command("score --model echo.onnx --format jsonl --").args(names)).exits(0).rows();
+    rows.extend(desk.pipe("score - --model echo.onnx --format jsonl", desk.read("a.mkv")).exits(0).rows());
     assert_eq!(column(&rows, "time_s"), [0.0, 0.04].repeat(names.len() + 1));
     assert!(rows.iter().all(|row| error(row, &picture) < 2.5));
 }

@@ -13,7 +13,7 @@ use crate::support::*;
 /// With a folder of pictures that are [`gradient`] three times as large, stored on their side.
 fn desk_with_only(program: &str) -> Desk {
     let desk = Desk::new();
-    desk.eye(&gradient());
+    desk.echo_model(&gradient());
     for (name, fixture) in [("a.HEIC", "tiled.heic"), ("b.avif", "turned.avif"), ("c.jpg", "tiled.heic")] {
         let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
         desk.write(format!("photos/{name}"), std::fs::read(fixtures.join(fixture)).unwrap());
@@ -29,7 +29,7 @@ fn run(desk: &Desk, words: &str) -> Run {
 }
 
 fn assert_whole_and_upright(desk: &Desk) {
-    let rows = run(desk, "score photos --model eye.onnx --format jsonl").exits(0).rows();
+    let rows = run(desk, "score photos --model echo.onnx --format jsonl").exits(0).rows();
     let errors: Vec<_> = rows.iter().map(|row| error(row, &gradient())).collect();
     assert!(errors.len() == 3 && errors.iter().all(|&error| error < 3.0), "{errors:?}");
     assert!(rows.iter().all(|row| row["time_s"].is_null()));
@@ -47,7 +47,7 @@ fn heif_enc(desk: &Desk, words: &str) {
 
 #[track_caller]
 fn assert_shows(desk: &Desk, name: &str, pages: &[Picture]) {
-    let rows = run(desk, &format!("score {name} --model eye.onnx --format jsonl")).exits(0).rows();
+    let rows = run(desk, &format!("score {name} --model echo.onnx --format jsonl")).exits(0).rows();
     let errors: Vec<_> = rows.iter().zip(pages).map(|(row, page)| error(row, page)).collect();
     assert!(rows.len() == pages.len() && errors.iter().all(|&error| error < 2.5), "{name}: {errors:?}");
 }
@@ -100,7 +100,7 @@ fn assert_hdr_looks_as_in_a_video(desk: &Desk) {
         encode_av1(desk, "signal.png", ["bt2020", transfer], "hdr.mp4");
         encode_av1(desk, "signal.png", ["bt2020", transfer], "hdr.avif");
         encode_av1(desk, "p3.png", ["smpte432", transfer], "p3.avif");
-        let seen = numbers(&desk.rows("score hdr.mp4 --model eye.onnx")[0]["values"]);
+        let seen = numbers(&desk.rows("score hdr.mp4 --model echo.onnx")[0]["values"]);
         let video = [Picture { rgb: seen.iter().map(|&level| level as u8).collect(), ..gradient() }];
         ["hdr.avif", "hdr.heic", "p3.avif"].iter().for_each(|still| assert_shows(desk, still, &video));
         run(desk, &format!("best hdr.avif -n 1 --out {transfer}")).exits(0);

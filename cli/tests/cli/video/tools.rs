@@ -16,6 +16,6 @@ pub fn ffmpeg(desk: &Desk, words: &str) {
 pub fn desk_with(picture: &Picture) -> Desk {
     let desk = Desk::new();
     desk.save("a.png", picture);
-    desk.eye(picture);
+    desk.echo_model(picture);
     desk
 }

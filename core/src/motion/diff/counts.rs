@@ -21,7 +21,7 @@ impl Levels {
 
 /// Beyond this a difference adds no energy, so that a few digits of a clock do not outweigh a moving face.
 const CEILING: u8 = 48;
-/// The most samples in one counts, so that a vector's counts fit its bytes.
+/// The most samples in one call, so that a vector's counts fit its bytes.
 pub(super) const MOST: usize = 2048;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -137,7 +137,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_tally_is_that_of_its_samples_one_by_one() {
+    fn the_counts_are_those_of_the_samples_one_by_one() {
         let mut dice = fastrand::Rng::with_seed(1);
         for round in 0..120 {
             let (len, levels) = (if round < 8 { MOST } else { dice.usize(..MOST) }, Levels::new(dice.f32()));
