@@ -6,7 +6,7 @@
 use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
-use framescore::internal::{packed_settings};
+use framescore::internal::packed_settings;
 use framescore::{Fit, MotionOptions, Options, Resize, Scorer, Shutter};
 use framescore_testkit::onnx::Graph;
 use framescore_testkit::{Picture, arbitrary, models};

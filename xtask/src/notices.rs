@@ -41,7 +41,8 @@ fn crates(sh: &Shell) -> Result<String> {
         std::env::set_current_dir(sh.current_dir().join(folder))?;
         let bundle = BundleBuilder::new().exec();
         std::env::set_current_dir(sh.current_dir())?;
-        for it in bundle?.third_party_libraries().iter().filter(|it| !it.package_name.contains("framescore")) {
+        for it in bundle?.third_party_libraries().iter().filter(|it| !it.package_name.contains("framescore"))
+        {
             let package = format!("{}-{}", it.package_name, it.package_version);
             listed.insert(format!("| {package} | {} | {} |\n", it.license, it.repository));
             for licence in it.licenses.iter().filter(|licence| licence.text != LICENSE_NOT_FOUNT_TEXT) {

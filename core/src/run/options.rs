@@ -14,19 +14,15 @@ use crate::{
 
 choices! {
     /// What a [`Stream`](crate::Stream) does with a frame while another is waiting.
+    #[derive(Default)]
     Admission {
         /// The new frame replaces the waiting one, so the last frame sent is always scored. For screens,
         /// which send nothing more once they are static.
+        #[default]
         KeepLatest = "keep_latest",
         /// The new frame is refused before its pixels are touched, so a rate cap also spares the capture
         /// thread, but for the rows that [`Options::motion`] reads. For cameras.
         DropNew = "drop_new",
-    }
-}
-
-impl Default for Admission {
-    fn default() -> Self {
-        Self::KeepLatest
     }
 }
 

@@ -13,8 +13,10 @@ const UNCAPPED_FPS: f64 = 30.0;
 
 choices! {
     /// How hot the device is, in the four steps that Apple uses.
+    #[derive(Default)]
     Thermal {
         /// The full rate.
+        #[default]
         Nominal = "nominal",
         /// Three quarters of the rate.
         Fair = "fair",
@@ -22,12 +24,6 @@ choices! {
         Serious = "serious",
         /// A tenth of the rate.
         Critical = "critical",
-    }
-}
-
-impl Default for Thermal {
-    fn default() -> Self {
-        Self::Nominal
     }
 }
 

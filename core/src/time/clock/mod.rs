@@ -24,18 +24,14 @@ const STRAGGLERS: u8 = 3;
 
 choices! {
     /// The timeline that a [`Stream`](crate::Stream) reports on.
+    #[derive(Default)]
     Timebase {
         /// The frames' own timestamps. If those start again, scores and best frames follow them, while intervals
         /// go on from where the timeline was.
+        #[default]
         Capture = "capture",
         /// A recording's: zero at the first frame, with pauses cut out.
         Recording = "recording",
-    }
-}
-
-impl Default for Timebase {
-    fn default() -> Self {
-        Self::Capture
     }
 }
 
