@@ -3,7 +3,6 @@
 import itertools
 import json
 import random
-import re
 import subprocess
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -11,21 +10,23 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 Span = tuple[float, float]
 
 FFMPEG = ["ffmpeg", "-v", "error", "-y", "-threads", "1", "-filter_threads", "1"]
-LONGEST_S = 20
+LONGEST_S = 40
 # Each puts a key frame into every second, which refreshes a frozen picture.
 ENCODERS = {
-    "x264-crf20": "-c:v libx264 -preset superfast -crf 20",
     "x264-crf28": "-c:v libx264 -preset veryfast -crf 28",
-    "x264-crf36": "-c:v libx264 -preset superfast -tune zerolatency -crf 36",
-    "vp8-500k": "-c:v libvpx -deadline realtime -cpu-used -8 -b:v 500k",
+    "x264-live": "-c:v libx264 -preset superfast -tune zerolatency -crf 32",
+    "vp8-live": "-c:v libvpx -deadline realtime -cpu-used -8 -b:v 500k",
 }
 FREEZES_S = (0.3, 0.5, 0.8, 0.3, 1.2, 0.4)
 # A frame moves if this share of its pixels differs from the frame before by more than this many levels.
 MOVING_SHARE, MOVING_LEVELS = 0.002, 12
+# On a screen this share must, or it is only a key, a fade or the tail of a transition.
+SCROLLING_SHARE = 0.02
 
 
 @dataclass
@@ -39,7 +40,6 @@ class Case:
     rate: float
     freezes: list[Span] = field(default_factory=list)
     fps: float | None = None
-    cuts: list[float] = field(default_factory=list)
 
 
 @dataclass
@@ -49,7 +49,11 @@ class Clip:
     name: str
     path: Path
     rate: int
-    moving: NDArray[np.bool_]
+    shares: NDArray[np.float64]  # of each frame's pixels that move
+
+    @property
+    def moving(self) -> NDArray[np.bool_]:
+        return self.shares > MOVING_SHARE
 
 
 def prepare(source: Path, work: Path) -> Clip:
@@ -77,24 +81,15 @@ def measure(path: Path, rate: int, pixels: int) -> Clip:
             np.maximum(a, b) - np.minimum(a, b) for a, b in itertools.pairwise(frames.reshape(-1, pixels))
         )
         np.save(shares, [0.0, *(float(np.mean(step > MOVING_LEVELS)) for step in steps)])
-    return Clip(path.stem, path, rate, np.load(shares) > MOVING_SHARE)
-
-
-def find_cuts(clip: Clip) -> list[float]:
-    """The times of the first frames of new scenes, by ffmpeg's `scdet` at its default threshold."""
-    stored = clip.path.with_suffix(".cuts.json")
-    if not stored.exists():
-        command = ["ffmpeg", "-nostats", "-i", str(clip.path), "-vf", "scdet", "-f", "null", "-"]
-        log = subprocess.run(command, check=True, capture_output=True, text=True).stderr
-        stored.write_text(json.dumps([float(time) for time in re.findall(r"scd\.time: (\S+)", log)]))
-    return list(json.loads(stored.read_text()))
+    return Clip(path.stem, path, rate, np.load(shares))
 
 
 def encode(clip: Clip, lost: list[range], repeats: bool, encoder: str, path: Path) -> Path:
     """Leaves out the lost frames, as gaps in the timestamps or with the picture before them repeated."""
     if not path.exists():
         gone = "+".join(f"between(n,{run[0]},{run[-1]})" for run in lost) or "0"
-        filters = f"select='not({gone})'" + (f",fps={clip.rate}" if repeats else "")
+        end = next((run.start for run in lost if run.stop == len(clip.shares)), len(clip.shares))
+        filters = f"trim=end_frame={end},select='not({gone})'" + (f",fps={clip.rate}" if repeats else "")
         keys = ["-force_key_frames", "expr:gte(t,n_forced)", "-threads", "1", "-f", "matroska"]
         output = ["-vf", filters, "-vsync", "passthrough", *ENCODERS[encoder].split(), *keys]
         subprocess.run([*FFMPEG, "-i", clip.path, *output, path.with_suffix(".part")], check=True)
@@ -102,16 +97,18 @@ def encode(clip: Clip, lost: list[range], repeats: bool, encoder: str, path: Pat
     return path
 
 
-def place_freezes(clip: Clip, dice: random.Random) -> list[range]:
+def place_freezes(clip: Clip, filmed: bool, dice: random.Random) -> list[range]:
     """Runs of frames to lose, a second or more apart, where the clip moves before, during and after."""
     runs: list[range] = []
+    moving = clip.moving if filmed else clip.shares > SCROLLING_SHARE
     for seconds in FREEZES_S:
         count = int(np.ceil(seconds * clip.rate)) - 1
         free = [
             range(first, first + count)
             for first in range(clip.rate // 2, len(clip.moving) - count - 5)
-            if clip.moving[first - 4 : first + count + 5].mean() > 0.7
-            and clip.moving[first - 1]
+            if moving[first - 4 : first + count + 5].mean() > 0.7
+            and moving[first - 1]
+            and (filmed or min(moving[first - 5 : first].mean(), moving[first + count + 1 :][:5].mean()) > 0.7)
             and all(first > run.stop + clip.rate or first + count < run.start - clip.rate for run in runs)
         ]
         if free:
@@ -126,27 +123,70 @@ def thin(clip: Clip, kept: list[int]) -> tuple[list[range], float | None]:
     return runs, clip.rate * len(gaps) / sum(gaps) if len(gaps) >= 5 else None
 
 
-def cases(source: Path, work: Path) -> list[Case]:
+def cases(source: Path, work: Path, filmed: bool) -> list[Case]:
     clip, dice = prepare(source, work), random.Random(source.stem)
-    frames, cuts = range(len(clip.moving)), find_cuts(clip)
+    frames = range(len(clip.moving))
     found = [Case(clip.name, "none", "as published", source, clip.rate)]
 
     def add(damage: str, lost: list[range], repeats: bool, encoder: str) -> Case:
         name = f"{clip.name}.{damage}.{'repeats' if repeats else 'gaps'}.{encoder}.mkv"
         path = encode(clip, lost, repeats, encoder, work / name)
-        found.append(Case(clip.name, damage, encoder, path, clip.rate, cuts=cuts))
+        found.append(Case(clip.name, damage, encoder, path, clip.rate))
         return found[-1]
 
     for encoder in list(ENCODERS)[1:]:
         add("none", [], True, encoder)
-    for encoder, repeats in [*((encoder, True) for encoder in ENCODERS), ("x264-crf28", False)]:
-        if lost := place_freezes(clip, dice):
+    for encoder, repeats in (("x264-crf28", False), ("x264-live", True), ("vp8-live", True)):
+        if lost := place_freezes(clip, filmed, dice):
             spans = [((run.start - 1) / clip.rate, run.stop / clip.rate) for run in lost]
             add("freezes", lost, repeats, encoder).freezes = spans
+    if not filmed:
+        return found
     slow = list(frames[: 8 * clip.rate : round(clip.rate / dice.choice([2, 5, 10]))])
     lossy = [frame for frame in frames[: 6 * clip.rate] if frame == 0 or dice.random() < 0.3]
-    for damage, kept, encoder in (("slow", slow, "x264-crf36"), ("lost", lossy, "x264-crf28")):
+    for damage, kept, encoder in (("slow", slow, "x264-live"), ("lost", lossy, "x264-crf28")):
         lost, fps = thin(clip, kept)
         for repeats in (True, False) if fps else ():
             add(damage, lost, repeats, encoder).fps = fps
     return found
+
+
+def calls(source: Path, work: Path) -> list[Case]:
+    """A talking clip of three seconds at 25 frames a second, whole and in each way that a call dies."""
+    filters = {
+        "whole": "null",
+        "hangs": "trim=0:2,tpad=stop_mode=clone:stop_duration=4",
+        "buffers": "loop=40:1:35,setpts=N/25/TB",
+        "stops coming": "setpts='PTS+gte(N,35)*1.6/TB'",
+        "loses frames": "select='not(between(n,20,55))',fps=25",
+        "crawls": "fps=5,fps=25",
+        "never moves": "trim=end_frame=1,tpad=stop_mode=clone:stop=99",
+    }
+    encoders = ENCODERS | {
+        "x264-150k": "-c:v libx264 -preset veryfast -tune zerolatency -b:v 150k",
+        "vp8-150k": "-c:v libvpx -deadline realtime -cpu-used -8 -b:v 150k -g 50",
+    }
+    found = [Case(source.stem, "whole", "as published", source, 25)]
+    for (damage, chain), (encoder, flags) in itertools.product(filters.items(), encoders.items()):
+        path = work / f"{source.stem}.{damage.replace(' ', '-')}.{encoder}.mkv"
+        if not path.exists():
+            output = ["-an", "-vf", chain, "-vsync", "passthrough", *flags.split(), "-threads", "1", "-f", "matroska"]
+            subprocess.run([*FFMPEG, "-i", source, *output, path.with_suffix(".part")], check=True)
+            path.with_suffix(".part").rename(path)
+        found.append(Case(source.stem, damage, encoder, path, 25))
+    return found
+
+
+def scrolls(screens: Path, work: Path) -> list[Path]:
+    """Strips of real screenshots, each scrolled for eight seconds at a speed that swells and ebbs."""
+    files, made = sorted(screens.glob("*.webp")), []
+    for index, (rate, speed) in enumerate([(30, 150), (60, 200), (60, 700), (30, 500), (30, 1100), (60, 1400)]):
+        made.append(path := work / f"scroll-{index}.mp4")
+        if not path.exists():
+            shots = [Image.open(file).convert("RGB") for file in random.Random(index).sample(files, 24)]
+            strip = np.concatenate([shot.resize((540, shot.height * 540 // shot.width)) for shot in shots])
+            Image.fromarray(strip).save(still := path.with_suffix(".bmp"))
+            window = f"loop=-1:1,setpts=N,crop=540:960:0:'{speed}*(t+0.2*sin(2*t))',format=yuv420p"
+            store = ["-vf", window, "-t", "8", "-preset", "ultrafast", "-qp", "0", str(path)]
+            subprocess.run([*FFMPEG, "-framerate", str(rate), "-i", str(still), *store], check=True)
+    return made

@@ -38,7 +38,7 @@ pub use engine::{Accelerator, Engine, Model, Provider, ort_environment, use_ort_
 pub use error::{Error, Failure, Message, Result};
 pub use frame::{ColorSpace, Frame, Matrix, PixelFormat, Plane, Range, Rect, Region, Rotation, Transfer};
 pub use model::{Channels, Description, Layout, ModelInfo, Post, Settings};
-pub use motion::{MotionEvent, MotionKind, MotionOptions};
+pub use motion::{Content, MotionEvent, MotionKind, MotionOptions};
 pub use run::{
     Admission, Demand, DropCounts, Dropped, Listener, Options, Percentiles, Reader, Scorer, Stats, Stream,
     Submitted, Topic, Topics,

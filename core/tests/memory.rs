@@ -104,8 +104,12 @@ fn ten_hours_of_motion_allocate_nothing() {
     let pictures: Vec<_> =
         (0..35).map(|step| RawFrame::new(&scene.crop(0, 2 * step, 32, 64), PixelFormat::Gray)).collect();
     let frames: Vec<_> = pictures.iter().map(RawFrame::frame).collect();
-    let mut scorer =
-        Scorer::open(&models::options(models::mean(2), |_| {}).motion(MotionOptions::default())).unwrap();
+    let mut scorer = Scorer::open(
+        &models::options(models::mean(2), |_| {})
+            .motion(MotionOptions::default())
+            .content(framescore::Content::Screen),
+    )
+    .unwrap();
     let before = ALLOCATIONS.get();
     for round in 0..3600 {
         for step in (0..8).chain(27..35) {

@@ -1,7 +1,7 @@
 //! Flags that narrow what is judged, in the picture and in time.
 
 use anyhow::{Result, ensure};
-use framescore::{Options, Region};
+use framescore::{Content, Options, Region};
 
 use super::{ModelArgs, values};
 use crate::input::Reading;
@@ -35,10 +35,14 @@ pub struct ScopeArgs {
     /// stretches still come from every frame
     #[arg(long, value_name = "N", value_parser = values::rate)]
     pub score_fps: Option<f64>,
+    /// What is recorded: a camera that stops is frozen, and a screen that stops is resting [default: auto]
+    #[arg(long, value_parser = values::choice(Content::ALL, Content::name))]
+    content: Option<Content>,
 }
 
 impl ScopeArgs {
     pub fn apply(&self, reading: Reading, options: Options) -> (Reading, Options) {
+        let options = options.content(self.content.unwrap_or_default());
         (
             Reading { score_fps: self.score_fps, ..reading },
             self.view.apply(self.score_fps.into_iter().fold(options, Options::max_fps)),

@@ -1,17 +1,26 @@
-//! Whether the default model's thumbnail shows nothing but one colour.
+//! Whether the default model's thumbnail has nothing to see: one colour, but for grain, a small label and system bars.
 
 use crate::sample::{Pixels, QUALITY_INPUTS};
 
-/// A blank frame strays no further than this from its mean colour: room for noise, but not for pale text.
+const SIDE: usize = 224;
+const CELL: usize = 8;
+const CELLS: usize = SIDE / CELL;
+/// The rows of cells at the top and the bottom, and the columns at each side, in which system bars may show.
+const MARGIN: (usize, usize) = (3, 2);
+/// The most cells that a label may touch, and the most rows of them.
+const LABEL_CELLS: usize = 16;
+const LABEL_ROWS: usize = 3;
+/// A plain ground strays no further than this from its colour, unless it has grain: not as far as pale text does.
 const LEVELS: u8 = 10;
-/// Samples that may stray all the same: a hot pixel, but not a word.
-const STRAYS: usize = 6;
-/// Every this many samples go into the mean.
-const MEAN_STEP: usize = 97;
+/// Grain stays within this many times its median deviation. With a greater deviation it is a texture, or snow.
+const GRAIN_REACH: u8 = 7;
+const MOST_GRAIN: u8 = 10;
+/// Every this many samples tell the ground's colour and grain.
+const STEP: usize = 97;
 
 /// Ignored parts have no say. An own model's view cannot tell.
 pub(crate) fn is_blank(pixels: &Pixels) -> bool {
-    pixels.placement.is_some() && (!is_covered(pixels) || is_flat(pixels))
+    pixels.placement.is_some() && (!is_covered(pixels) || is_plain(pixels))
 }
 
 /// Whether any tile is not wholly ignored.
@@ -19,22 +28,51 @@ pub(super) fn is_covered(pixels: &Pixels) -> bool {
     pixels.bytes()[QUALITY_INPUTS[0] + QUALITY_INPUTS[1]..].iter().any(|&cells| cells > 0)
 }
 
-fn is_flat(pixels: &Pixels) -> bool {
+fn is_plain(pixels: &Pixels) -> bool {
     let hidden = pixels.placement.as_ref().map(|placement| &placement.hidden);
-    let shows = |index: usize| {
-        !hidden.is_some_and(|parts| parts.contains(index % pixels.width, index / pixels.width))
-    };
+    let shows = |index: usize| !hidden.is_some_and(|parts| parts.contains(index % SIDE, index / SIDE));
+    let mut marked = [0_u32; CELLS];
     (0..3).map(|channel| pixels.plane(channel)).all(|plane| {
-        let sparse = (0..plane.len()).step_by(MEAN_STEP).filter(|&index| shows(index));
-        let (sum, count) =
-            sparse.fold((0, 0), |(sum, count), index| (sum + usize::from(plane[index]), count + 1));
-        let strays = |level: &u8| level.abs_diff((sum / count.max(1)) as u8) > LEVELS;
-        // Most rows of a blank frame have no stray at all, which the compiler's vectors tell quickly.
-        let rows = plane.chunks(pixels.width).enumerate();
-        let rows = rows.filter(|(_, row)| row.iter().fold(false, |any, level| any | strays(level)));
-        let mut found = rows.flat_map(|(y, row)| {
-            row.iter().enumerate().filter(move |(x, level)| strays(level) && shows(y * pixels.width + x))
-        });
-        found.nth(STRAYS).is_none()
+        let sparse = (0..plane.len()).step_by(STEP).filter(|&index| shows(index)).map(|index| plane[index]);
+        let ground = median(sparse.clone());
+        let grain = median(sparse.map(|level| level.abs_diff(ground)));
+        let reach = LEVELS.max(grain.saturating_mul(GRAIN_REACH));
+        grain <= MOST_GRAIN
+            && (MARGIN.0..CELLS - MARGIN.0).all(|band| {
+                // In loops that the compiler vectorises.
+                let (mut peaks, mut sums) = ([0; SIDE], [0_u16; SIDE]);
+                for row in &plane.as_chunks::<SIDE>().0[band * CELL..][..CELL] {
+                    for ((peak, sum), &level) in peaks.iter_mut().zip(&mut sums).zip(row) {
+                        (*peak, *sum) = (level.abs_diff(ground).max(*peak), *sum + u16::from(level));
+                    }
+                }
+                for cell in MARGIN.1..CELLS - MARGIN.1 {
+                    let columns = cell * CELL..(cell + 1) * CELL;
+                    let mean = (sums[columns.clone()].iter().sum::<u16>() / (CELL * CELL) as u16) as u8;
+                    let strays = |x: usize| peaks[x] > reach;
+                    let corner = |x: usize, y: usize| (band * CELL + y) * SIDE + cell * CELL + x;
+                    let is_marked = (mean.abs_diff(ground) > LEVELS || columns.into_iter().any(strays))
+                        && [0, CELL - 1].iter().all(|&x| [0, CELL - 1].iter().all(|&y| shows(corner(x, y))));
+                    marked[band] |= u32::from(is_marked) << cell;
+                }
+                is_a_label(&marked)
+            })
     })
+}
+
+/// Whether few cells are marked, and in one line but for a lone one, as a pointer or a hot pixel makes.
+fn is_a_label(marked: &[u32; CELLS]) -> bool {
+    let count = |rows: &[u32]| rows.iter().map(|row| row.count_ones() as usize).sum::<usize>();
+    count(marked) <= LABEL_CELLS && marked.windows(LABEL_ROWS).any(|line| count(marked) - count(line) <= 2)
+}
+
+fn median(levels: impl Iterator<Item = u8>) -> u8 {
+    let mut counts = [0_u16; 256];
+    levels.for_each(|level| counts[usize::from(level)] += 1);
+    let (half, mut below) = (counts.iter().sum::<u16>() / 2, 0);
+    let passes_half = |&count: &u16| {
+        below += count;
+        below > half
+    };
+    counts.iter().position(passes_half).unwrap_or(0) as u8
 }

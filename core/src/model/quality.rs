@@ -42,7 +42,7 @@ impl Assessor for Quality {
             let outputs = [&mut scores[..], &mut areas, tiles.as_flattened_mut().as_flattened_mut()];
             self.run([thumbnail, patches, coverage], outputs)?;
         }
-        let [quality, defects @ .., _screen] = scores;
+        let [quality, defects @ .., screen] = scores;
         let blank = is_blank(pixels);
         Ok(Score {
             quality: Some(if blank { 0.0 } else { quality }),
@@ -50,6 +50,7 @@ impl Assessor for Quality {
             areas: Some(Areas::new(areas)),
             tiles: Some(Tiles::placed(&tiles, pixels.region())),
             flags: Flags { blank, unchanged: false },
+            screen: Some(screen),
             ..Score::default()
         })
     }

@@ -10,12 +10,15 @@ use crate::time::seconds;
 choices! {
     /// What a [`MotionEvent`] tells of.
     MotionKind {
-        /// The picture was frozen from `start` to `end`. This is known only once it has jumped on.
+        /// The picture has been frozen since `start`. Of a camera this is known within a second, and of a screen only once
+        /// it has jumped on.
+        FreezeStarted = "freeze_started",
+        /// The freeze ran from `start` to `end`.
         Freeze = "freeze",
         /// Nothing has happened since `start`; `end` is when that had lasted long enough.
         IdleStarted = "idle_started",
         /// The idle stretch ran from `start` to `end`. If they are equal it is withdrawn: it turned out to be a
-        /// freeze, or slow typing.
+        /// freeze.
         IdleEnded = "idle_ended",
         /// The picture rate from `start` to `end`, about once a second while the picture moves. One without
         /// `fps` says that it has come to rest.

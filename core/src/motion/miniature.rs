@@ -1,4 +1,4 @@
-//! A frame boiled down to a grid of mean brightness: enough to tell motion, duplicates and black screens.
+//! A frame boiled down to a grid of mean brightness: enough to tell scenes, duplicates and black screens.
 
 use crate::Region;
 use crate::sample::Pixels;
@@ -42,10 +42,6 @@ impl Ignored {
         }
     }
 
-    pub fn is_any(&self) -> bool {
-        self.0.is_some()
-    }
-
     fn covers(&self, cell: usize) -> bool {
         self.0.as_ref().is_some_and(|cells| cells[cell])
     }
@@ -55,6 +51,12 @@ impl Ignored {
 pub(crate) struct Miniature([u8; CELLS]);
 
 impl Miniature {
+    pub const SHAPE: (usize, usize) = (SIDE, SIDE);
+
+    pub fn cells(&self) -> &[u8] {
+        &self.0
+    }
+
     pub fn new(pixels: &Pixels) -> Self {
         let (width, height) = (pixels.width, pixels.height);
         if (width, height) == (8 * SIDE, 8 * SIDE) && pixels.deep().is_none() {
@@ -116,11 +118,6 @@ impl Miniature {
         pans.map(|(x, y)| distance(overlap(x), overlap(y))).fold(f32::MAX, f32::min)
     }
 
-    /// The difference in the cell that differs most.
-    fn largest_difference(&self, other: &Self) -> u8 {
-        self.differences(other).max().unwrap_or(0)
-    }
-
     /// Whether one part changed outright, as with a gesture or a dialog. A cursor is too small to count,
     /// and a shaking camera only mixes each cell with its neighbours.
     pub fn differs_in_one_part(&self, other: &Self) -> bool {
@@ -139,13 +136,6 @@ impl Miniature {
     pub fn contrast(&self) -> f32 {
         let mean = self.0.iter().map(|&cell| u32::from(cell)).sum::<u32>() / CELLS as u32;
         self.distance(&Self([mean as u8; CELLS]))
-    }
-
-    /// The difference in the cell that differs most, of those that are not ignored.
-    pub fn largest_difference_outside(&self, other: &Self, ignored: &Ignored) -> u8 {
-        let Some(ignored) = &ignored.0 else { return self.largest_difference(other) };
-        let counted = self.differences(other).zip(ignored).filter(|(_, ignored)| !**ignored);
-        counted.map(|(difference, _)| difference).max().unwrap_or(0)
     }
 
     /// Black but for a pointer, and for the edges, where system bars stay visible over a protected window.

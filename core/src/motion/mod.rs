@@ -1,24 +1,23 @@
 //! How much the picture changed, and what that means. Nothing else compares one frame with another over time.
 //!
-//! `diff/` boils each frame down to how it differs from the one before. `stillness.rs` decides from that and from
-//! a `miniature.rs` whether the picture rests, and `track/` finds the picture rate, freezes, flashes and flicker.
-//! `travel/` follows a subject for the shutter.
+//! `diff/` boils each frame down to how it differs from the one before, and says whether that is activity. `track/`
+//! finds the picture rate, freezes, flashes and flicker, by rules that depend on the `content.rs`. A `miniature.rs`
+//! tells scenes apart, and `travel/` follows a subject for the shutter.
 
-mod activity;
+mod content;
 mod diff;
 mod event;
 mod miniature;
-mod stillness;
 mod track;
 pub(crate) mod travel;
 
 use std::time::Duration;
 
-pub(crate) use activity::Pulse;
+pub use content::Content;
+pub(crate) use content::ContentGuess;
 pub(crate) use diff::{Differ, FrameDiff, mean_difference};
 pub use event::{MotionEvent, MotionKind};
 pub(crate) use miniature::{Ignored, Miniature};
-pub(crate) use stillness::Stillness;
 pub(crate) use track::Tracker;
 
 /// The longest that a frame waits before the scoring thread is woken to hear of it.

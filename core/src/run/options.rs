@@ -8,8 +8,8 @@ use crate::sample::MOST_IGNORED;
 use crate::system::choices;
 use crate::timeline::TimelineOptions;
 use crate::{
-    Accelerator, Engine, Error, Frame, Model, MotionOptions, Region, Result, Settings, Shutter, Thresholds,
-    Timebase,
+    Accelerator, Content, Engine, Error, Frame, Model, MotionOptions, Region, Result, Settings, Shutter,
+    Thresholds, Timebase,
 };
 
 choices! {
@@ -174,6 +174,12 @@ impl Options {
     /// of every frame, even of one that it refuses to score.
     pub fn motion(mut self, motion: MotionOptions) -> Self {
         self.timeline.motion = Some(motion);
+        self
+    }
+
+    /// What is recorded, which decides whether a picture that stops is frozen or resting. The default finds out.
+    pub fn content(mut self, content: Content) -> Self {
+        self.timeline.content = content;
         self
     }
 

@@ -25,13 +25,19 @@ pub(super) struct Recording {
     miniature: Option<Miniature>,
     /// The sequence number of the newest frame, looked at or not.
     newest: u64,
+    /// Whether the light changed with the latest difference.
+    is_relit: bool,
 }
 
 impl Recording {
     pub fn new(options: &Options, info: &ModelInfo, view: &Pixels, ledger: &mut Ledger) -> Result<Self> {
         let differ = match options.timeline.motion {
             Some(_) => None,
-            None => Differ::for_planes((view.width, view.height), &options.timeline.ignored, ledger)?,
+            None => Some(Differ::for_planes(
+                plane_of(view).map_or(Miniature::SHAPE, |it| it.1),
+                &options.timeline.ignored,
+                ledger,
+            )?),
         };
         Ok(Self {
             timeline: Timeline::new(&options.timeline, info),
@@ -42,12 +48,13 @@ impl Recording {
             differ,
             miniature: None,
             newest: 0,
+            is_relit: false,
         })
     }
 
     /// Hears of every frame, in order, and before its picture.
     pub fn see(&mut self, frame: &FrameMeta, diff: Option<FrameDiff>) {
-        self.newest = frame.sequence;
+        (self.newest, self.is_relit) = (frame.sequence, diff.is_some_and(|diff| diff.is_relit()));
         self.timeline.see(frame, diff);
     }
 
@@ -56,10 +63,16 @@ impl Recording {
         let pushed = guard(|| {
             let mut score = Score { sequence: frame.sequence, timestamp: frame.timestamp(), ..made? };
             let same = self.miniature.take().filter(|_| score.flags.unchanged && slot.scene.is_none());
-            let miniature = same.unwrap_or_else(|| self.look(frame, slot.view()));
-            self.timeline.push(frame, Some(&score), slot, &miniature);
+            let miniature = same.unwrap_or_else(|| Miniature::new(slot.view()));
+            self.look(frame, Some(&score), slot, &miniature);
             if let Some(shutter) = &mut self.shutter {
-                score.guidance = Some(shutter.push(frame, &score, slot, &miniature, self.timeline.events()));
+                score.guidance = Some(shutter.push(
+                    frame,
+                    &score,
+                    slot,
+                    (&miniature, self.is_relit),
+                    self.timeline.events(),
+                ));
             }
             if let Some(picture) = &slot.thumbnail {
                 self.thumbnails.offer(frame.sequence, picture, contenders(&self.timeline, &self.shutter));
@@ -75,17 +88,17 @@ impl Recording {
 
     /// Takes the picture of a frame on which the model is not run.
     pub fn pass(&mut self, frame: &FrameMeta, slot: &Slot) {
-        let miniature = self.look(frame, slot.view());
-        self.timeline.push(frame, None, slot, &miniature);
+        self.look(frame, None, slot, &Miniature::new(slot.view()));
         self.miniature = None;
     }
 
-    fn look(&mut self, frame: &FrameMeta, view: &Pixels) -> Miniature {
-        if let (Some(differ), Some(when), None) = (&mut self.differ, frame.when, view.deep()) {
-            let diff = differ.diff_shrunk(view.plane(1), (view.width, view.height), frame.size, when.at.time);
-            self.timeline.hear(when, &diff);
-        }
-        Miniature::new(view)
+    fn look(&mut self, frame: &FrameMeta, score: Option<&Score>, slot: &Slot, miniature: &Miniature) {
+        let diff = self.differ.as_mut().zip(frame.when).map(|(differ, when)| {
+            let (plane, shape) = plane_of(slot.view()).unwrap_or((miniature.cells(), Miniature::SHAPE));
+            differ.diff_shrunk(plane, shape, frame.size, when.at.time)
+        });
+        self.is_relit = diff.map_or(self.is_relit, |diff| diff.is_relit());
+        self.timeline.push(frame, score, slot, (miniature, diff.as_ref()));
     }
 
     /// Lets time pass until a stream has been `running` so long, and returns how much more must pass to raise an
@@ -132,6 +145,12 @@ impl Recording {
     pub fn thumbnail(&self, sequence: u64) -> Option<Image> {
         self.thumbnails.get(sequence)
     }
+}
+
+/// The view's green, with its shape, unless its miniature must stand in for it.
+fn plane_of(view: &Pixels) -> Option<(&[u8], (usize, usize))> {
+    let shape = (view.width, view.height);
+    (view.deep().is_none() && Differ::suits(shape)).then(|| (view.plane(1), shape))
 }
 
 /// The frames whose pictures may be asked for.

@@ -15,6 +15,8 @@ choices! {
         TooBright = "too_bright",
         /// The camera or the subject moves.
         HoldStill = "hold_still",
+        /// The light keeps changing, or bands of it roll over the picture.
+        Flicker = "flicker",
         /// A reflection hides a part of the subject.
         Glare = "glare",
         /// The subject is soft, in whole or in part, or there is nothing to focus on.

@@ -51,6 +51,9 @@ pub struct Score {
     /// Where the time went.
     #[serde(skip)]
     pub timing: Timing,
+    /// From 0 to 1: how much the default model takes it for a screen's picture rather than a camera's.
+    #[serde(skip)]
+    pub(crate) screen: Option<f32>,
 }
 
 impl Score {

@@ -10,7 +10,7 @@ use crate::sample::Slot;
 use crate::system::memory::Ledger;
 use crate::time::Position;
 use crate::timeline::FrameMeta;
-use crate::{Event, Guidance, Result, Score};
+use crate::{Event, Guidance, Hint, Result, Score};
 
 pub(crate) struct AutoCapture {
     pub trigger: Trigger,
@@ -30,16 +30,20 @@ impl AutoCapture {
         frame: &FrameMeta,
         score: &Score,
         slot: &Slot,
-        miniature: &Miniature,
+        (miniature, is_relit): (&Miniature, bool),
         events: &mut Vec<Event>,
     ) -> Guidance {
         let findings = self.inspector.as_mut().zip(slot.overview.as_ref()).map(|(inspector, overview)| {
-            inspector.inspect(
+            let mut findings = inspector.inspect(
                 score,
                 &slot.pixels,
                 overview,
                 frame.when.map(|when| (when.at.time, frame.size)),
-            )
+            );
+            if is_relit {
+                findings.faults.raise(Hint::Flicker);
+            }
+            findings
         });
         let Some(when) = frame.when else { return self.trigger.guidance_for_still(score, findings.as_ref()) };
         if self

@@ -35,10 +35,10 @@ use stretches::Stretches;
 pub use summary::{Motion, QualitySpread, Summary};
 
 use crate::model::is_blank;
-use crate::motion::{FrameDiff, Ignored, Miniature, Stillness};
+use crate::motion::{ContentGuess, FrameDiff, Ignored, Miniature};
 use crate::sample::Slot;
 use crate::time::{FrameTime, Position};
-use crate::{ModelInfo, MotionOptions, Region, Score};
+use crate::{Content, ModelInfo, MotionOptions, Region, Score};
 
 #[derive(Clone, Debug)]
 pub(crate) struct TimelineOptions {
@@ -46,6 +46,7 @@ pub(crate) struct TimelineOptions {
     pub best_frames: usize,
     pub best_every: Option<Duration>,
     pub motion: Option<MotionOptions>,
+    pub content: Content,
     pub ignored: Vec<Region>,
 }
 
@@ -56,6 +57,7 @@ impl Default for TimelineOptions {
             best_frames: 3,
             best_every: None,
             motion: None,
+            content: Content::Auto,
             ignored: Vec::new(),
         }
     }
@@ -68,17 +70,11 @@ impl TimelineOptions {
     }
 }
 
-/// What pictures and movement both write to.
-#[derive(Clone)]
-struct Log {
-    stretches: Stretches,
-    stillness: Stillness,
-}
-
 /// It holds no pixels, so that a summary can end a copy of it.
 #[derive(Clone)]
 pub(crate) struct Timeline {
-    log: Log,
+    stretches: Stretches,
+    content: ContentGuess,
     pictures: Pictures,
     movement: Option<Movement>,
     best: Best,
@@ -95,7 +91,8 @@ impl Timeline {
     pub fn new(options: &TimelineOptions, info: &ModelInfo) -> Self {
         let (poor, is_default) = (options.thresholds.poor_quality, info.settings.is_none());
         Self {
-            log: Log { stretches: Stretches::new(options), stillness: Stillness::default() },
+            stretches: Stretches::new(options),
+            content: ContentGuess::new(options.content),
             pictures: Pictures::new(poor, is_default.then_some(0.0), Ignored::new(&options.ignored)),
             movement: options.motion.map(|_| Movement::new()),
             best: Best::new(options.best_frames, poor),
@@ -119,35 +116,54 @@ impl Timeline {
         };
         self.sizes.see(when.at.time, frame.size);
         (self.newest, self.pictures.newest) = (Some(when), frame.sequence);
+        diff.inspect(|diff| self.content.see(diff));
+        self.follow_content();
         if let Some(movement) = &mut self.movement {
-            self.log.stillness.sees_every_frame = diff.is_some();
-            movement.see(when, (frame.size, diff), &mut self.log);
+            self.pictures.hears_every_frame = diff.is_some();
+            movement.see(when, (frame.size, diff), &mut self.stretches);
         }
     }
 
-    /// Takes the difference of a frame that is about to be pushed, if [`see`](Self::see) gets none.
-    pub fn hear(&mut self, when: FrameTime, diff: &FrameDiff) {
-        // The miniatures place a broad change at least as well, even if its time is in doubt.
-        if when.leap.is_none() {
-            self.log.stillness.push(when.at.time, Some(diff));
+    /// Says what the source records, unless the options have.
+    pub fn assume(&mut self, content: Content) {
+        if self.content.given == Content::Auto {
+            self.content.given = content;
+            self.follow_content();
         }
     }
 
-    /// Takes a frame's picture, with its score unless the model did not run on it.
-    pub fn push(&mut self, frame: &FrameMeta, score: Option<&Score>, slot: &Slot, miniature: &Miniature) {
+    fn follow_content(&mut self) {
+        let filmed = self.content.content() == Content::Camera;
+        self.movement.iter_mut().for_each(|movement| movement.tracker.filmed = filmed);
+    }
+
+    /// Takes a frame's picture, with its score unless the model did not run on it, and with its difference if
+    /// [`see`](Self::see) gets none.
+    pub fn push(
+        &mut self,
+        frame: &FrameMeta,
+        score: Option<&Score>,
+        slot: &Slot,
+        (miniature, diff): (&Miniature, Option<&FrameDiff>),
+    ) {
+        diff.inspect(|diff| self.content.see(diff));
         let own_view = score.filter(|_| slot.scene.is_none());
         let blank = own_view.map_or_else(|| is_blank(slot.view()), |score| score.flags.blank);
         self.pictures.ignored.follow(slot.view());
-        let empty = self.pictures.push((frame.sequence, frame.when), score, miniature, blank, &mut self.log);
+        let empty = self.pictures.push(frame, score, (miniature, blank), diff.copied(), &mut self.stretches);
         let Some(score) = score else { return };
+        if !empty {
+            self.content.push(score);
+            self.follow_content();
+        }
         self.best.push(score, miniature, (!empty).then_some(&slot.pixels), frame.when);
         if let (Some(picker), Some(when)) = (&mut self.picker, frame.when) {
-            self.log.stretches.events.extend(picker.push(score, empty, when.at.time).map(Event::Picked));
+            self.stretches.events.extend(picker.push(score, empty, when.at.time).map(Event::Picked));
         }
     }
 
     pub fn fail(&mut self, frame: &FrameMeta) {
-        self.pictures.fail(frame.when, &mut self.log);
+        self.pictures.fail(frame.when, &mut self.stretches);
     }
 
     /// Where the timeline is once a stream has been `running` so long, if real time tells.
@@ -158,8 +174,11 @@ impl Timeline {
     /// Raises what is due by `at`, and returns when more will be. The last score holds until then only if it is the
     /// `newest` that there will be.
     pub fn advance(&mut self, at: Position, newest: bool) -> Option<Duration> {
-        let pictures = newest.then(|| self.pictures.advance(at, &mut self.log)).flatten();
-        pictures.into_iter().chain(self.movement.as_mut().and_then(|it| it.advance(at, &mut self.log))).min()
+        let pictures = newest.then(|| self.pictures.advance(at, &mut self.stretches)).flatten();
+        pictures
+            .into_iter()
+            .chain(self.movement.as_mut().and_then(|it| it.advance(at, &mut self.stretches)))
+            .min()
     }
 
     /// Where the recording ends if no more frames come, once a stream has been `running` so long. Without
@@ -176,15 +195,15 @@ impl Timeline {
 
     /// Ends every open interval. A later frame starts afresh, and adds to the same summary.
     pub fn end(&mut self, at: Position) {
-        self.movement.iter_mut().for_each(|movement| movement.end(at, &mut self.log));
-        self.pictures.end(at, &mut self.log);
+        self.movement.iter_mut().for_each(|movement| movement.end(at, &mut self.stretches));
+        self.pictures.end(at, &mut self.stretches);
         self.best.end(at);
-        self.log.stretches.events.extend(self.picker.as_mut().and_then(Picker::end).map(Event::Picked));
+        self.stretches.events.extend(self.picker.as_mut().and_then(Picker::end).map(Event::Picked));
     }
 
     /// What has happened and has not been taken, in order.
     pub fn events(&mut self) -> &mut Vec<Event> {
-        &mut self.log.stretches.events
+        &mut self.stretches.events
     }
 
     /// The frames whose pictures may be asked for.
@@ -197,8 +216,8 @@ impl Timeline {
         let (mut ended, end) = (self.clone(), self.last_position(running));
         ended.end(end);
         let now = ended.pictures.now();
-        let Self { log: Log { stretches, .. }, pictures: Pictures { totals, .. }, movement, sizes, .. } =
-            ended;
+        let Self { stretches, content, pictures: Pictures { totals, .. }, movement, sizes, .. } = ended;
+        let content = content.content();
         let [empty, still, poor, longest_freezes] =
             [IntervalKind::Empty, IntervalKind::Still, IntervalKind::Poor, IntervalKind::Freeze]
                 .map(|kind| stretches.longest(kind));
@@ -224,6 +243,7 @@ impl Timeline {
             sizes: sizes.0.clone(),
             motion: movement.map(|movement| MotionEvidence {
                 fps: movement.tracker.fps(),
+                may_rest: content == Content::Screen,
                 frozen: movement.has_compared.then_some((frozen, longest_freezes)),
                 rates: movement.rates,
             }),
@@ -235,10 +255,11 @@ impl Timeline {
             quality: totals.quality(),
             defects: totals.defects(),
             intervals,
-            best: ended.best.frames(),
+            best: ended.best.frames(content == Content::Camera),
             model_version: ended.model_version,
             sizes: sizes.0,
             motion,
+            content: if content == Content::Camera { content } else { Content::Screen },
             evidence,
         }
     }

@@ -1,12 +1,13 @@
-//! How each frame's difference moves freezes, idle time and the picture rate on. It runs ahead of the scores.
+//! How each frame's difference moves freezes, still and idle time and the picture rate on. It runs ahead of the scores.
 
 use std::ops::Range;
 use std::time::Duration;
 
-use super::IntervalKind::{Freeze, Idle};
+use super::Event;
+use super::IntervalKind::{Freeze, Idle, Still};
 use super::rates::Rates;
-use super::{Event, Interval, Log};
-use crate::motion::{self, FrameDiff, Pulse, Tracker};
+use super::stretches::Stretches;
+use crate::motion::{self, FrameDiff, Tracker};
 use crate::time::{FrameTime, Playhead, Position, Step};
 use crate::{MotionEvent, MotionKind};
 
@@ -18,7 +19,7 @@ pub(super) struct Movement {
     playhead: Playhead<Arrived>,
     pub tracker: Tracker,
     size: Option<(u32, u32)>,
-    /// What has ended idle time. It is held back while the stop before it may turn out to have been a freeze.
+    /// Activity is held back while it may turn out to have been an encoder's, within a freeze.
     busy: Option<Range<Duration>>,
     pub rates: Rates,
     pub flashes: u64,
@@ -41,66 +42,79 @@ impl Movement {
         }
     }
 
-    pub fn see(&mut self, when: FrameTime, frame: Arrived, log: &mut Log) {
-        self.reach(when.at, log);
+    pub fn see(&mut self, when: FrameTime, frame: Arrived, stretches: &mut Stretches) {
+        self.reach(when.at, stretches);
         if let Some(frame) = self.playhead.believe(frame, when) {
-            self.push(frame, self.playhead.now(), log);
+            self.push(frame, self.playhead.now(), stretches);
         }
     }
 
     /// Raises what is due by `at`, and returns when to look again.
-    pub fn advance(&mut self, at: Position, log: &mut Log) -> Option<Duration> {
-        self.playhead.overdue(at).inspect(|&arrival| self.reach(arrival, log));
+    pub fn advance(&mut self, at: Position, stretches: &mut Stretches) -> Option<Duration> {
+        self.playhead.overdue(at).inspect(|&arrival| self.reach(arrival, stretches));
         if !self.playhead.runs_to(at) {
             return self.playhead.patience_ends();
         }
         // Frames that follow closely on this one wake nobody.
         let stragglers = self.playhead.now().saturating_add(motion::LATENCY);
-        self.raise(at.time, log).into_iter().chain((at.time < stragglers).then_some(stragglers)).min()
+        self.raise(at.time, stretches).into_iter().chain((at.time < stragglers).then_some(stragglers)).min()
     }
 
-    pub fn end(&mut self, at: Position, log: &mut Log) {
-        self.reach(at, log);
-        self.break_off(self.playhead.now(), log);
+    pub fn end(&mut self, at: Position, stretches: &mut Stretches) {
+        self.reach(at, stretches);
+        self.break_off(self.playhead.now(), stretches);
     }
 
-    fn reach(&mut self, at: Position, log: &mut Log) {
+    fn reach(&mut self, at: Position, stretches: &mut Stretches) {
         for step in self.playhead.reach(at) {
             match step {
-                Step::Break(end) => self.break_off(end, log),
-                Step::Frame(frame, then) => self.push(frame, then, log),
+                Step::Break(end) => self.break_off(end, stretches),
+                Step::Frame(frame, then) => self.push(frame, then, stretches),
             }
         }
     }
 
-    fn push(&mut self, (size, diff): Arrived, now: Duration, log: &mut Log) {
-        self.raise(now, log);
+    fn push(&mut self, (size, diff): Arrived, now: Duration, stretches: &mut Stretches) {
+        self.raise(now, stretches);
         if self.size.replace(size).is_some_and(|before| before != size) {
             let resized = MotionEvent::new(MotionKind::Resized, now, now);
             self.tracker.found.push(MotionEvent { width: Some(size.0), height: Some(size.1), ..resized });
         }
         self.has_compared |= diff.is_some();
-        log.stretches.set(Idle, true, now);
-        let pulse = log.stillness.push(now, diff.as_ref());
-        self.tracker.push(now, diff.as_ref(), matches!(pulse, Pulse::Busy(_)));
-        if let Pulse::Busy(busy) = pulse {
-            self.busy = Some(joined(self.busy.take(), busy));
+        let is_first = !stretches.holds(Idle) && !stretches.holds(Freeze);
+        if is_first {
+            stretches.set(Idle, true, now);
         }
-        self.raise(now, log);
+        self.tracker.push(now, diff.as_ref());
+        if diff.is_none_or(|diff| diff.is_activity()) && !is_first {
+            self.busy = Some(self.busy.take().map_or(now, |busy| busy.start)..now);
+        }
+        if let Some(quiet) = diff.and_then(|diff| diff.excused()) {
+            self.busy.take_if(|busy| busy.start > now.saturating_sub(quiet));
+            stretches.excuse(now.saturating_sub(quiet));
+        }
+        self.raise(now, stretches);
     }
 
-    fn raise(&mut self, now: Duration, log: &mut Log) -> Option<Duration> {
-        let (due, Log { stretches, .. }) = (self.tracker.advance(now), log);
+    fn raise(&mut self, now: Duration, stretches: &mut Stretches) -> Option<Duration> {
+        let due = self.tracker.advance(now);
         for found in self.tracker.found.drain(..) {
             match found.kind {
+                MotionKind::FreezeStarted => {
+                    stretches.set(Freeze, true, found.start);
+                    continue;
+                }
                 MotionKind::Freeze => {
-                    let freeze = Interval::new(Freeze, found.start..found.end);
-                    // A freeze wins over idle time.
-                    if stretches.counts(&freeze) {
-                        stretches.interrupt(Idle, joined(self.busy.take(), found.start..found.end));
-                        stretches.cut(Idle, found.start);
-                        stretches.add(freeze);
+                    // All of a freeze is still, and none of it is idle.
+                    if follow_freeze(found.end, stretches) {
+                        self.busy = self
+                            .busy
+                            .take()
+                            .filter(|busy| busy.end >= found.end)
+                            .map(|busy| found.end..busy.end);
                     }
+                    stretches.end(Freeze, found.end);
+                    stretches.set(Idle, true, found.end);
                     continue;
                 }
                 MotionKind::Rate => self.rates.push(&found),
@@ -110,20 +124,26 @@ impl Movement {
             }
             stretches.events.push(Event::Motion(found));
         }
-        if let Some(busy) = self.busy.take_if(|_| self.tracker.undecided_until(now).is_none()) {
-            stretches.interrupt(Idle, busy);
+        if let Some(busy) = self.busy.take_if(|_| !self.tracker.is_undecided()) {
+            [Still, Idle].into_iter().for_each(|kind| _ = stretches.advance(kind, busy.start, true));
+            stretches.act(busy);
         }
-        stretches.advance(Idle, now, self.busy.is_none()).into_iter().chain(due).min()
+        follow_freeze(now, stretches);
+        [due, stretches.advance(Freeze, now, true), stretches.advance(Idle, now, self.busy.is_none())]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
-    fn break_off(&mut self, now: Duration, log: &mut Log) {
+    fn break_off(&mut self, now: Duration, stretches: &mut Stretches) {
         self.tracker.end(now);
-        self.raise(now, log);
-        log.stretches.end(Idle, now);
-        log.stillness.break_off();
+        self.raise(now, stretches);
+        stretches.end(Idle, now);
     }
 }
 
-fn joined(earlier: Option<Range<Duration>>, later: Range<Duration>) -> Range<Duration> {
-    earlier.map_or(later.clone(), |earlier| earlier.start.min(later.start)..earlier.end.max(later.end))
+/// Returns whether a freeze has lasted long enough by `now` to count. Idle time then ends where it began.
+fn follow_freeze(now: Duration, stretches: &mut Stretches) -> bool {
+    stretches.advance(Freeze, now, true);
+    stretches.announced(Freeze).inspect(|&since| stretches.end(Idle, since)).is_some()
 }

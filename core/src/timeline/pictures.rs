@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use super::FrameMeta;
 use super::IntervalKind::{self, Black, Blank, Empty, Poor, Still};
-use super::Log;
+use super::stretches::Stretches;
 use super::totals::Totals;
-use crate::motion::{Ignored, Miniature};
+use crate::motion::{FrameDiff, Ignored, Miniature};
 use crate::time::{FrameTime, Playhead, Position, Step};
 use crate::{Defects, Score};
 
@@ -17,7 +18,8 @@ const POOR_MARGIN: f32 = 0.05;
 #[derive(Clone)]
 struct Shown {
     sequence: u64,
-    miniature: Miniature,
+    /// From the picture before, if nothing else tells of activity.
+    diff: Option<FrameDiff>,
     /// Black or blank, if it has nothing to see.
     empty: Option<IntervalKind>,
     quality: Option<f32>,
@@ -36,6 +38,8 @@ pub(super) struct Pictures {
     standing: (Option<f32>, Option<Defects>),
     /// The sequence number of the newest frame, looked at or not.
     pub newest: u64,
+    /// Whether activity is known of the frames that are not looked at, too.
+    pub hears_every_frame: bool,
     pub ignored: Ignored,
     pub totals: Totals,
 }
@@ -50,6 +54,7 @@ impl Pictures {
             held: None,
             standing: (None, None),
             newest: 0,
+            hears_every_frame: false,
             ignored,
             totals,
         }
@@ -58,11 +63,11 @@ impl Pictures {
     /// Takes a frame, with its score unless the model did not run on it. Returns whether it has nothing to see.
     pub fn push(
         &mut self,
-        (sequence, when): (u64, Option<FrameTime>),
+        &FrameMeta { sequence, when, .. }: &FrameMeta,
         score: Option<&Score>,
-        miniature: &Miniature,
-        blank: bool,
-        log: &mut Log,
+        (miniature, blank): (&Miniature, bool),
+        diff: Option<FrameDiff>,
+        stretches: &mut Stretches,
     ) -> bool {
         let empty =
             if miniature.is_black_outside(&self.ignored) { Some(Black) } else { blank.then_some(Blank) };
@@ -79,10 +84,10 @@ impl Pictures {
         match when {
             None => self.totals.add(quality, defects, Duration::ZERO),
             Some(when) => {
-                let now = self.reach(when.at, log);
-                let shown = Shown { sequence, miniature: miniature.clone(), empty, quality, defects };
+                let now = self.reach(when.at, stretches);
+                let shown = Shown { sequence, diff, empty, quality, defects };
                 if let Some(shown) = self.playhead.believe(shown, when) {
-                    self.hold(shown, now, log);
+                    self.hold(shown, now, stretches);
                 }
             }
         }
@@ -90,28 +95,28 @@ impl Pictures {
     }
 
     /// The model failed on a frame, so no score holds from here. Intervals survive if one comes soon.
-    pub fn fail(&mut self, when: Option<FrameTime>, log: &mut Log) {
+    pub fn fail(&mut self, when: Option<FrameTime>, stretches: &mut Stretches) {
         self.totals.failed += 1;
         let Some(when) = when else { return };
-        let now = self.reach(when.at, log);
-        raise(now, self.has_unseen(), log);
+        let now = self.reach(when.at, stretches);
+        raise(now, self.has_unseen(), stretches);
         self.release(now);
-        KINDS.into_iter().for_each(|kind| log.stretches.suspend(kind, now));
+        KINDS.into_iter().for_each(|kind| stretches.suspend(kind, now));
     }
 
     /// Raises what is due by `at`, and returns when more will be. It fixes nothing: a frame from before `at`
     /// may yet come.
-    pub fn advance(&mut self, at: Position, log: &mut Log) -> Option<Duration> {
-        self.playhead.overdue(at).map(|arrival| self.reach(arrival, log));
+    pub fn advance(&mut self, at: Position, stretches: &mut Stretches) -> Option<Duration> {
+        self.playhead.overdue(at).map(|arrival| self.reach(arrival, stretches));
         match self.playhead.runs_to(at) {
-            true => raise(at.time, self.has_unseen(), log),
+            true => raise(at.time, self.has_unseen(), stretches),
             false => self.playhead.patience_ends(),
         }
     }
 
-    pub fn end(&mut self, at: Position, log: &mut Log) {
-        let now = self.reach(at, log);
-        self.break_off(now, log);
+    pub fn end(&mut self, at: Position, stretches: &mut Stretches) {
+        let now = self.reach(at, stretches);
+        self.break_off(now, stretches);
     }
 
     pub fn now(&self) -> Duration {
@@ -120,28 +125,33 @@ impl Pictures {
 
     /// Frames came after the one that holds. The picture may have moved, so time alone no longer makes it still.
     fn has_unseen(&self) -> bool {
-        self.held.as_ref().is_some_and(|(held, _)| self.newest > held.sequence)
+        !self.hears_every_frame && self.held.as_ref().is_some_and(|(held, _)| self.newest > held.sequence)
     }
 
     /// Settles everything before `at`, and returns its time.
-    fn reach(&mut self, at: Position, log: &mut Log) -> Duration {
+    fn reach(&mut self, at: Position, stretches: &mut Stretches) -> Duration {
         for step in self.playhead.reach(at) {
             match step {
-                Step::Break(end) => self.break_off(end, log),
-                Step::Frame(shown, then) => self.hold(shown, then, log),
+                Step::Break(end) => self.break_off(end, stretches),
+                Step::Frame(shown, then) => self.hold(shown, then, stretches),
             }
         }
         self.playhead.now()
     }
 
-    fn hold(&mut self, shown: Shown, now: Duration, log: &mut Log) {
+    fn hold(&mut self, shown: Shown, now: Duration, stretches: &mut Stretches) {
         let skipped = self.held.as_ref().is_some_and(|(held, _)| shown.sequence > held.sequence + 1);
-        self.cut_out_activity(now, skipped, log);
-        let since = self.release(now).filter(|_| shown.empty.is_none());
-        let rests = log.stillness.rests(&shown.miniature, since, &self.ignored);
-        raise(now, skipped && !rests, log);
-        let stretches = &mut log.stretches;
-        if !rests {
+        self.release(now);
+        let is_activity = shown.diff.is_some_and(|diff| diff.is_activity());
+        shown
+            .diff
+            .and_then(|diff| diff.excused())
+            .inspect(|&quiet| stretches.excuse(now.saturating_sub(quiet)));
+        raise(now, skipped && is_activity, stretches);
+        if is_activity {
+            stretches.act(now..now);
+        }
+        if shown.empty.is_some() {
             stretches.end(Still, now);
         }
         let least = self.poor_quality + if stretches.holds(Poor) { POOR_MARGIN } else { 0.0 };
@@ -155,37 +165,23 @@ impl Pictures {
         );
         stretches.set_as(Empty, shown.empty, now);
         self.held = Some((shown, now));
-        raise(now, false, log);
+        raise(now, false, stretches);
     }
 
-    /// Cuts what was happening up to `now` out of the still stretch, and returns whether frames still count
-    /// as `unseen`: differences that place the cut vouch for the rest.
-    fn cut_out_activity(&mut self, now: Duration, unseen: bool, log: &mut Log) -> bool {
-        let busy = log.stillness.take_busy(now).filter(|_| log.stretches.holds(Still));
-        let Some(busy) = busy else { return unseen };
-        let unseen = unseen && !log.stillness.sees_every_frame;
-        raise(busy.start, unseen, log);
-        let resumed = busy.end.max(self.held.as_ref().map_or(now, |&(_, since)| since));
-        log.stretches.interrupt(Still, busy.start..resumed);
-        unseen
-    }
-
-    /// Counts the held score up to `now`, and returns since when it held.
-    fn release(&mut self, now: Duration) -> Option<Duration> {
-        let (held, since) = self.held.take()?;
+    /// Counts the held score up to `now`.
+    fn release(&mut self, now: Duration) {
+        let Some((held, since)) = self.held.take() else { return };
         self.totals.add(held.quality, held.defects, now.saturating_sub(since));
-        Some(since)
     }
 
-    fn break_off(&mut self, now: Duration, log: &mut Log) {
-        let unseen = self.cut_out_activity(now, self.has_unseen(), log);
-        raise(now, unseen, log);
+    fn break_off(&mut self, now: Duration, stretches: &mut Stretches) {
+        raise(now, self.has_unseen(), stretches);
         self.release(now);
-        KINDS.into_iter().for_each(|kind| log.stretches.end(kind, now));
+        KINDS.into_iter().for_each(|kind| stretches.end(kind, now));
     }
 }
 
 /// If frames went by `unseen`, silence is no sign that the picture is still.
-fn raise(now: Duration, unseen: bool, log: &mut Log) -> Option<Duration> {
-    KINDS.into_iter().filter_map(|kind| log.stretches.advance(kind, now, !(unseen && kind == Still))).min()
+fn raise(now: Duration, unseen: bool, stretches: &mut Stretches) -> Option<Duration> {
+    KINDS.into_iter().filter_map(|kind| stretches.advance(kind, now, !(unseen && kind == Still))).min()
 }

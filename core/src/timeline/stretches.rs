@@ -15,12 +15,16 @@ pub(super) const MOST_KEPT: usize = 16;
 /// odd frame does not split it.
 const ESTABLISHED: Duration = Duration::from_millis(400);
 const BRIDGED: Duration = Duration::from_millis(200);
+/// Idle time starts this long after an action, so that cutting it out leaves the frames that show the action.
+const SHOWN: Duration = Duration::from_millis(80);
 
 #[derive(Clone, Copy)]
 struct Open {
     /// The track's, but for an empty stretch that has been only black or only blank.
     kind: IntervalKind,
     since: Duration,
+    /// Its start if all the activity that has put that off is excused.
+    earliest: Duration,
     /// Until when it is known to have held.
     known: Duration,
     /// When the condition last stopped holding, if it has not come back.
@@ -43,6 +47,8 @@ pub(super) struct Stretches {
     tracks: Vec<Track>,
     /// Intervals, freezes and idle time, each in order of their start.
     lists: [Vec<Interval>; 3],
+    /// When something was last happening.
+    acted: Duration,
     /// All that the timeline has to tell, in order, until it is taken.
     pub events: Vec<Event>,
 }
@@ -72,12 +78,18 @@ impl Stretches {
         Self {
             tracks: IntervalKind::ALL.iter().map(track).collect(),
             lists: [(); 3].map(|()| Vec::with_capacity(MOST_LISTED + 1)),
+            acted: Duration::ZERO,
             events: Vec::with_capacity(16),
         }
     }
 
     pub fn holds(&self, kind: IntervalKind) -> bool {
         self.tracks[kind as usize].open.is_some_and(|open| open.broken.is_none())
+    }
+
+    /// The start of the open stretch, if it has lasted long enough to count.
+    pub fn announced(&self, kind: IntervalKind) -> Option<Duration> {
+        self.tracks[kind as usize].open.filter(|open| open.announced).map(|open| open.since)
     }
 
     /// Says whether the condition holds from `now` on.
@@ -92,7 +104,13 @@ impl Stretches {
                 (open.kind, open.broken) = (if open.kind == kind { kind } else { track }, None)
             }
             (none, Some(kind)) => {
-                *none = Some(Open { kind, since: now, known: now, broken: None, announced: false })
+                let since = match kind {
+                    Still => now.max(self.acted),
+                    Idle if !self.acted.is_zero() => now.max(self.acted.saturating_add(SHOWN)),
+                    _ => now,
+                };
+                *none =
+                    Some(Open { kind, since, earliest: since, known: since, broken: None, announced: false })
             }
             (Some(open), None) if open.announced || now.saturating_sub(open.since) >= ESTABLISHED => {
                 open.broken.get_or_insert(now);
@@ -106,11 +124,32 @@ impl Stretches {
         self.tracks[kind as usize].open.iter_mut().for_each(|open| _ = open.broken.get_or_insert(now));
     }
 
-    /// It turns out not to have held throughout this time, and holds again from its end.
-    pub fn interrupt(&mut self, kind: IntervalKind, Range { start, end }: Range<Duration>) {
-        let Some(Open { since, .. }) = self.tracks[kind as usize].open else { return };
-        self.end(kind, start);
-        self.set(kind, true, end.max(since));
+    /// Something was happening throughout this time, so it is neither still nor idle.
+    pub fn act(&mut self, Range { start, end }: Range<Duration>) {
+        self.acted = self.acted.max(end);
+        for kind in [Still, Idle] {
+            let Some(Open { broken, earliest, announced, .. }) = self.tracks[kind as usize].open else {
+                continue;
+            };
+            self.end(kind, start);
+            self.set(kind, broken.is_none(), end);
+            self.tracks[kind as usize]
+                .open
+                .iter_mut()
+                .filter(|_| !announced)
+                .for_each(|open| open.earliest = earliest);
+        }
+    }
+
+    /// What seemed to happen after this time did not.
+    pub fn excuse(&mut self, acted: Duration) {
+        self.acted = self.acted.min(acted);
+        for (kind, margin) in [(Still, Duration::ZERO), (Idle, SHOWN)] {
+            if let Some(open) = self.tracks[kind as usize].open.as_mut().filter(|open| !open.announced) {
+                let since = if acted > open.earliest { acted.saturating_add(margin) } else { open.earliest };
+                open.since = open.since.min(since);
+            }
+        }
     }
 
     /// Raises the event that is due by `now`, and returns when the next one will be. Unless the condition is `known`
@@ -135,6 +174,7 @@ impl Stretches {
         open.announced = true;
         self.events.push(match kind {
             Idle => Event::Motion(MotionEvent::new(MotionKind::IdleStarted, open.since, due)),
+            Freeze => Event::Motion(MotionEvent::new(MotionKind::FreezeStarted, open.since, due)),
             _ => Event::Moment(Moment::IntervalStarted { kind, start: open.since }),
         });
         None
@@ -157,13 +197,7 @@ impl Stretches {
         self.add(Interval::new(kind, start..end));
     }
 
-    /// Whether a stretch is long enough to be announced and listed.
-    pub fn counts(&self, interval: &Interval) -> bool {
-        self.tracks[interval.kind as usize].shortest.is_some_and(|shortest| interval.longest >= shortest)
-    }
-
-    /// Takes a stretch that is over, and that [counts](Self::counts).
-    pub fn add(&mut self, interval: Interval) {
+    fn add(&mut self, interval: Interval) {
         self.tracks[interval.kind as usize].keep(interval);
         self.tell(interval);
         let list = &mut self.lists[list_of(interval.kind)];
@@ -171,17 +205,6 @@ impl Stretches {
         if list.len() > MOST_LISTED {
             merge_closest(list);
         }
-    }
-
-    /// What was listed of this kind turns out not to have held from `start` on.
-    pub fn cut(&mut self, kind: IntervalKind, start: Duration) {
-        let shortest = self.tracks[kind as usize].shortest.unwrap_or_default();
-        self.lists[list_of(kind)].retain_mut(|listed| {
-            let lost = listed.end.saturating_sub(start);
-            (listed.end, listed.covered) = (listed.end - lost, listed.covered.saturating_sub(lost));
-            listed.longest = listed.longest.min(listed.covered);
-            lost.is_zero() || (listed.end > listed.start && listed.end - listed.start >= shortest)
-        });
     }
 
     fn tell(&mut self, interval: Interval) {

@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Serialize, Serializer};
 
 use super::{BestFrame, Evidence, Interval, Limits, SizeChange, Violation};
-use crate::Defects;
 use crate::time::seconds;
+use crate::{Content, Defects};
 
 /// A recording in brief. Times serialise in seconds.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -33,6 +33,8 @@ pub struct Summary {
     pub sizes: Vec<SizeChange>,
     /// `None` unless [`Options::motion`](crate::Options::motion) asked for it, and for stills.
     pub motion: Option<Motion>,
+    /// What it was taken for: a camera's or a screen's, and never [`Content::Auto`].
+    pub content: Content,
     #[doc(hidden)]
     #[serde(skip)]
     pub evidence: Evidence,
@@ -77,7 +79,8 @@ pub struct QualitySpread {
 pub struct Motion {
     /// Different pictures a second while the picture moves, or `None` if it never does.
     pub fps: Option<f64>,
-    /// Where motion stopped and then jumped on: from the last picture before to the first one after.
+    /// Where a camera stopped, or a screen's motion stopped and then jumped on: from the last picture before to the first
+    /// one after.
     pub freezes: Vec<Interval>,
     /// Where nothing happened but a caret, a spinner or a clock. One that is still open ends at the time of
     /// the summary.

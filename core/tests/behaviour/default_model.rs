@@ -54,16 +54,25 @@ fn black_bars_do_not_change_the_verdict() {
 }
 
 #[test]
-fn a_flat_frame_is_blank_even_with_noise_but_a_page_with_one_word_is_not() {
+fn a_flat_frame_is_blank_even_with_grain_a_label_or_system_bars_but_a_page_with_two_lines_is_not() {
     let (mut scorer, grain) = (scorer(), Picture::noise(540, 960, 4));
     for colour in [[0, 0, 0], [245, 245, 245], [10, 90, 200]] {
         let flat = Picture::from_fn(540, 960, |x, y| colour.map(|level| level + grain.at(x, y)[0] % 9));
         let score = scorer.score(&flat.frame()).unwrap();
         assert_eq!((score.flags.blank, score.quality), (true, Some(0.0)));
     }
-    let inked = |x: usize, y: usize| (200..260).contains(&x) && (400..416).contains(&y) && x % 7 < 2;
-    let page = Picture::from_fn(540, 960, |x, y| if inked(x, y) { [40; 3] } else { [255; 3] });
-    assert!(!scorer.score(&page.frame()).unwrap().flags.blank);
+    let mut is_blank = |draw: &dyn Fn(usize, usize) -> [u8; 3]| {
+        scorer.score(&Picture::from_fn(540, 960, draw).frame()).unwrap().flags.blank
+    };
+    let ink = |x: usize, y: usize, width: usize, top: usize| {
+        (200..200 + width).contains(&x) && (top..top + 16).contains(&y) && x % 7 < 2
+    };
+    assert!(is_blank(&|x, y| [10, 30, 180].map(|level| level + grain.at(x, y)[0] % 40)));
+    assert!(is_blank(&|x, y| if ink(x, y, 90, 400) { [255; 3] } else { [0, 0, 200] }));
+    assert!(is_blank(&|x, y| if (60..880).contains(&y) { [255; 3] } else { grain.at(x, y) }));
+    assert!(!is_blank(&|x, y| if ink(x, y, 300, 400) || ink(x, y, 200, 440) { [225; 3] } else { [255; 3] }));
+    assert!(!is_blank(&|x, y| if ink(x, y, 60, 200) || ink(x, y, 60, 600) { [40; 3] } else { [255; 3] }));
+    assert!(!is_blank(&|x, y| grain.at(x, y)));
 }
 
 #[test]

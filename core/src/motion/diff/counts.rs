@@ -3,7 +3,9 @@
 /// Sizes of a difference in one sample, in 8-bit levels.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Levels {
-    /// Rounding, dither and a good encoder stay within this.
+    /// Rounding stays within this.
+    pub faint: u8,
+    /// Dither and a good encoder stay within this.
     pub noise: u8,
     /// A starved encoder often passes this when it refreshes a picture.
     pub plain: u8,
@@ -13,9 +15,9 @@ pub(super) struct Levels {
 
 impl Levels {
     pub fn new(sensitivity: f32) -> Self {
-        let [noise, plain, strong] =
-            [3.0, 12.0, 24.0].map(|levels: f32| (levels * (1.0 - 2.0 * sensitivity).exp2()).round() as u8);
-        Self { noise, plain, strong }
+        let [faint, noise, plain, strong] = [1.0, 3.0, 12.0, 24.0]
+            .map(|levels: f32| (levels * (1.0 - 2.0 * sensitivity).exp2()).round() as u8);
+        Self { faint, noise, plain, strong }
     }
 }
 
@@ -27,8 +29,8 @@ pub(super) const MOST: usize = 2048;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Counts {
     /// The samples that differ by more than each of the [`Levels`].
-    pub counts: [u32; 3],
-    /// The sum of the squares of what exceeds the noise.
+    pub counts: [u32; 4],
+    /// The sum of the squares of what exceeds rounding.
     pub energy: u32,
     pub peak: u8,
 }
@@ -36,11 +38,11 @@ pub(super) struct Counts {
 impl Counts {
     /// Of at most [`MOST`] samples.
     pub fn of(now: &[u8], before: &[u8], levels: Levels) -> Self {
-        let levels = [levels.noise, levels.plain, levels.strong];
+        let levels = [levels.faint, levels.noise, levels.plain, levels.strong];
         let (mut counts, done) = vector::counts(now, before, levels);
         for (now, before) in now[done..].iter().zip(&before[done..]) {
             let difference = now.abs_diff(*before);
-            (0..3).for_each(|at| counts.counts[at] += u32::from(difference > levels[at]));
+            (0..4).for_each(|at| counts.counts[at] += u32::from(difference > levels[at]));
             counts.energy += u32::from(difference.saturating_sub(levels[0]).min(CEILING)).pow(2);
             counts.peak = counts.peak.max(difference);
         }
@@ -58,7 +60,7 @@ mod vector {
     use super::{CEILING, Counts};
 
     /// Also returns how many samples it took.
-    pub fn counts(now: &[u8], before: &[u8], levels: [u8; 3]) -> (Counts, usize) {
+    pub fn counts(now: &[u8], before: &[u8], levels: [u8; 4]) -> (Counts, usize) {
         if is_x86_feature_detected!("avx2") {
             // SAFETY: the processor has AVX2.
             unsafe { avx2(now, before, levels) }
@@ -68,10 +70,10 @@ mod vector {
     }
 
     #[target_feature(enable = "avx2")]
-    fn avx2(now: &[u8], before: &[u8], levels: [u8; 3]) -> (Counts, usize) {
+    fn avx2(now: &[u8], before: &[u8], levels: [u8; 4]) -> (Counts, usize) {
         let (zero, ceiling) = (_mm256_setzero_si256(), _mm256_set1_epi8(CEILING as i8));
-        let levels: [__m256i; 3] = cast(levels.map(|level| [level; 32]));
-        let (mut within, mut energy, mut peak, mut done) = ([zero; 3], zero, zero, 0);
+        let levels: [__m256i; 4] = cast(levels.map(|level| [level; 32]));
+        let (mut within, mut energy, mut peak, mut done) = ([zero; 4], zero, zero, 0);
         for (&now, &before) in now.as_chunks::<32>().0.iter().zip(before.as_chunks::<32>().0) {
             let (now, before) = (cast(now), cast(before));
             let difference = _mm256_sub_epi8(_mm256_max_epu8(now, before), _mm256_min_epu8(now, before));
@@ -85,7 +87,7 @@ mod vector {
                 (_mm256_add_epi32(energy, squares), _mm256_max_epu8(peak, difference), done + 32);
         }
         let total = |lanes| cast::<__m256i, [u32; 8]>(lanes).iter().sum::<u32>();
-        let mut counts = [done as u32; 3];
+        let mut counts = [done as u32; 4];
         for (count, within) in counts.iter_mut().zip(within) {
             *count -= total(_mm256_sad_epu8(within, zero));
         }
@@ -102,11 +104,11 @@ mod vector {
     use super::{CEILING, Counts};
 
     /// Also returns how many samples it took.
-    pub fn counts(now: &[u8], before: &[u8], levels: [u8; 3]) -> (Counts, usize) {
+    pub fn counts(now: &[u8], before: &[u8], levels: [u8; 4]) -> (Counts, usize) {
         // SAFETY: NEON is part of the architecture, and each load is of a chunk of sixteen bytes.
         unsafe {
             let (levels, ceiling) = (levels.map(|level| vdupq_n_u8(level)), vdupq_n_u8(CEILING));
-            let (mut counts, mut energy, mut peak) = ([vdupq_n_u8(0); 3], vdupq_n_u32(0), vdupq_n_u8(0));
+            let (mut counts, mut energy, mut peak) = ([vdupq_n_u8(0); 4], vdupq_n_u32(0), vdupq_n_u8(0));
             let pairs = now.as_chunks::<16>().0.iter().zip(before.as_chunks::<16>().0);
             let done = 16 * pairs.len();
             for (now, before) in pairs {
@@ -127,7 +129,7 @@ mod vector {
 
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod vector {
-    pub fn counts(_: &[u8], _: &[u8], _: [u8; 3]) -> (super::Counts, usize) {
+    pub fn counts(_: &[u8], _: &[u8], _: [u8; 4]) -> (super::Counts, usize) {
         Default::default()
     }
 }
@@ -148,9 +150,9 @@ mod tests {
             let differences = || now.iter().zip(&before).map(|(now, before)| now.abs_diff(*before));
             let over = |level| differences().filter(|&difference| difference > level).count() as u32;
             let excess =
-                |difference| (i32::from(difference) - i32::from(levels.noise)).clamp(0, CEILING.into());
+                |difference| (i32::from(difference) - i32::from(levels.faint)).clamp(0, CEILING.into());
             let expected = Counts {
-                counts: [levels.noise, levels.plain, levels.strong].map(over),
+                counts: [levels.faint, levels.noise, levels.plain, levels.strong].map(over),
                 energy: differences().map(|difference| excess(difference).pow(2) as u32).sum(),
                 peak: differences().max().unwrap_or(0),
             };

@@ -8,61 +8,46 @@ pub(super) struct Difference {
     pub changed: u32,
     pub plain: u32,
     pub strong: u32,
-    /// The sum of the squares of what exceeds the noise.
+    /// The sum of the squares of what exceeds rounding.
     pub energy: u32,
     pub peak: u8,
+    /// The level that an encoder's errors are unlikely to pass. The largest grows with the logarithm of their number,
+    /// which shows in the slightest differences: a clean change has few of those.
+    pub beyond_errors: u8,
     /// The first sample and the one after the last between which all that changed lie.
     pub bounds: (usize, usize),
 }
 
 impl Difference {
     pub fn between(now: &[u8], before: &[u8], levels: Levels) -> Self {
-        let mut sum = Self::default();
+        let (mut sum, mut slight) = (Self::default(), 0);
         for (chunk, (now, before)) in now.chunks(counts::MOST).zip(before.chunks(counts::MOST)).enumerate() {
             if now == before {
                 continue;
             }
-            let Counts { counts: [changed, plain, strong], energy, peak } = Counts::of(now, before, levels);
+            let Counts { counts: [faint, changed, plain, strong], energy, peak } =
+                Counts::of(now, before, levels);
             if changed > 0 {
                 let start = chunk * counts::MOST;
                 sum.bounds = (if sum.changed == 0 { start } else { sum.bounds.0 }, start + now.len());
             }
+            slight += faint - changed;
             sum.changed += changed;
             sum.plain += plain;
             sum.strong += strong;
             sum.energy += energy;
             sum.peak = sum.peak.max(peak);
         }
-        sum
+        Self { beyond_errors: (f32::from(levels.noise) * (1.5 + 1.3 * (slight as f32).ln_1p())) as u8, ..sum }
     }
 
     /// Whether large differences are too common to be an encoder's errors, which thin out quickly with size.
     pub fn is_bold(&self) -> bool {
         self.strong > 0 && 5 * self.strong >= self.plain
     }
-
-    /// The level that the largest of this many errors is unlikely to pass: it grows with their logarithm.
-    pub fn beyond_errors(&self, levels: Levels) -> u8 {
-        (f32::from(levels.plain) * (0.6 + 0.36 * (self.changed as f32).ln_1p())) as u8
-    }
 }
 
 /// The largest difference in one sample.
 pub(super) fn peak(now: &[u8], before: &[u8]) -> u8 {
     now.iter().zip(before).fold(0, |most, (now, before)| now.abs_diff(*before).max(most))
-}
-
-/// From 0 to 1: how far the lit samples agree on growing brighter or darker. A lamp moves them all, while
-/// scrolling text, which can also swing the mean of the sampled rows, leaves its ground as it was.
-pub(super) fn relit(now: &[u8], before: &[u8]) -> f32 {
-    const LIT: u8 = 24;
-    let step = (now.len() / 400) | 1;
-    let (mut lit, mut lead) = (0, 0);
-    for at in (0..now.len()).step_by(step) {
-        // Counted by multiplying, since no branch here could be predicted.
-        let is_lit = i32::from(now[at].min(before[at]) > LIT);
-        lit += is_lit;
-        lead += is_lit * now[at].cmp(&before[at]) as i32;
-    }
-    lead.abs() as f32 / lit.max(40) as f32
 }

@@ -5,10 +5,11 @@ mod counts;
 mod difference;
 mod grid;
 mod mean;
-mod places;
+mod probe;
 mod runs;
 mod shift;
 mod signature;
+mod spots;
 
 use std::time::Duration;
 
@@ -16,14 +17,17 @@ use counts::Levels;
 use difference::Difference;
 pub(super) use grid::Grid;
 pub(crate) use mean::mean_difference;
-use places::Places;
-pub(super) use places::Stir;
+use probe::{Probe, Relit};
 use shift::Lulls;
 pub(super) use shift::Shift;
 use signature::{Layout, MOST_COLUMNS, MOST_SAMPLES};
+use spots::{Spots, Stir};
 
 use crate::system::memory::Ledger;
 use crate::{Frame, Region, Result};
+
+/// The share of the picture that must grow brighter or darker together, for the light to have changed.
+pub(super) const RELIT: f32 = 0.55;
 
 /// What was seen of one frame.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,19 +39,35 @@ pub(crate) struct FrameDiff {
     pub follows_a_pause: bool,
 }
 
+impl FrameDiff {
+    /// The one measure behind still and idle time. Of a frame that has none to be compared with, anything may have changed.
+    pub fn is_activity(&self) -> bool {
+        self.change.is_none_or(|change| change.stir.is_activity)
+    }
+
+    /// For how long nothing has happened after all, if the latest activity has just turned out to be a caret's or a clock's.
+    pub fn excused(&self) -> Option<Duration> {
+        self.change?.stir.excused
+    }
+
+    /// Whether the light has changed since the frame before, on all of the picture or in bands.
+    pub fn is_relit(&self) -> bool {
+        self.change.is_some_and(|change| change.relit.bands > RELIT)
+    }
+}
+
 /// How a frame differs from the one before.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Change {
-    /// The mean square of what exceeds the noise, in units of the noise's square.
+    /// The mean square of what exceeds rounding, in levels at the default sensitivity.
     pub energy: f32,
     /// The share of the picture that changed.
     pub area: f32,
-    /// Whether more changed than a letter or two.
-    pub exceeds_a_glyph: bool,
     /// Whether an encoder that refreshes a repeated frame is unlikely to have done this.
     pub bold: bool,
-    /// By how much of the lit picture the brighter samples outnumber the darker, or the other way round.
-    pub relit: f32,
+    /// Whether it undid most of the step before, as a frame that is shown out of order does.
+    pub goes_back: bool,
+    pub relit: Relit,
     pub stir: Stir,
     pub shift: Option<Shift>,
 }
@@ -55,7 +75,7 @@ pub(super) struct Change {
 impl Change {
     /// How far the [`Grid`] may have moved merely because lines of text crossed the sampled rows together.
     pub fn aliasing(&self) -> f32 {
-        if self.area < 0.55 { 2.3 * self.energy.sqrt() } else { 0.0 }
+        if self.area < 0.55 { 0.75 * self.energy.sqrt() } else { 0.0 }
     }
 }
 
@@ -65,7 +85,8 @@ pub(crate) struct Differ {
     now: Vec<u8>,
     before: Vec<u8>,
     layout: Option<Layout>,
-    places: Places,
+    probe: Probe,
+    spots: Spots,
     lulls: Lulls,
 }
 
@@ -74,16 +95,19 @@ impl Differ {
         Self::with_room(MOST_SAMPLES, sensitivity, ignored, ledger)
     }
 
-    /// One for [`diff_shrunk`](Self::diff_shrunk), if a plane of this size suits that.
+    /// One for [`diff_shrunk`](Self::diff_shrunk).
     pub fn for_planes(
         (width, height): (usize, usize),
         ignored: &[Region],
         ledger: &mut Ledger,
-    ) -> Result<Option<Self>> {
-        let suits =
-            width.min(height) >= 64 && width.max(height) <= MOST_COLUMNS && width * height <= MOST_SAMPLES;
+    ) -> Result<Self> {
         // Single pixels carry more of an encoder's errors than runs of eight.
-        suits.then(|| Self::with_room(width * height, 0.25, ignored, ledger)).transpose()
+        Self::with_room(width * height, 0.25, ignored, ledger)
+    }
+
+    /// Whether a plane is fine enough to show typing, and small enough to compare.
+    pub fn suits((width, height): (usize, usize)) -> bool {
+        width.min(height) >= 64 && width.max(height) <= MOST_COLUMNS && width * height <= MOST_SAMPLES
     }
 
     fn with_room(samples: usize, sensitivity: f32, ignored: &[Region], ledger: &mut Ledger) -> Result<Self> {
@@ -93,7 +117,8 @@ impl Differ {
             now: ledger.buffer(samples)?,
             before: ledger.buffer(samples)?,
             layout: None,
-            places: Places::new(samples, ledger)?,
+            probe: Probe::default(),
+            spots: Spots::default(),
             lulls: Lulls::default(),
         })
     }
@@ -129,29 +154,31 @@ impl Differ {
             let (columns, rows) = layout.covering(region);
             rows.for_each(|y| self.now[y * layout.columns..][columns.clone()].fill(0));
         }
-        let change = (self.layout.replace(layout) == Some(layout)).then(|| self.change(&layout, time));
+        let samples = &self.now[..layout.len()];
+        let grid = Grid::new(samples, &layout);
+        self.probe.push(samples, &layout);
+        let change = (self.layout.replace(layout) == Some(layout)).then(|| self.change(&grid, &layout, time));
         if change.is_none() {
-            self.places.forget();
+            self.spots = Spots::starting(&grid, time);
         }
-        let grid = Grid::new(&self.now[..layout.len()], &layout);
         std::mem::swap(&mut self.now, &mut self.before);
-        FrameDiff { grid, change, follows_a_pause: false }
+        FrameDiff { grid: grid.halved(), change, follows_a_pause: false }
     }
 
-    fn change(&mut self, layout: &Layout, time: Duration) -> Change {
+    fn change(&mut self, grid: &Grid<16>, layout: &Layout, time: Duration) -> Change {
         let (now, before) = (&self.now[..layout.len()], &self.before[..layout.len()]);
         let difference = Difference::between(now, before, self.levels);
-        let (len, bold) = (now.len() as f32, difference.is_bold());
+        let len = now.len() as f32;
         let is_wide = difference.plain as f32 > 0.004 * len;
         let shift = (is_wide && self.lulls.is_near(time, difference.energy))
             .then(|| shift::find(now, before, layout, self.levels.noise));
         Change {
-            energy: difference.energy as f32 / len / f32::from(self.levels.noise).powi(2),
+            energy: difference.energy as f32 / len * (3.0 / f32::from(self.levels.noise)).powi(2),
             area: difference.changed as f32 / len,
-            exceeds_a_glyph: (if bold { difference.plain } else { difference.changed }) > 14,
-            bold,
-            relit: difference::relit(now, before),
-            stir: self.places.stir([now, before], &difference, layout, self.levels, time),
+            bold: difference.is_bold(),
+            goes_back: self.probe.goes_back(),
+            relit: self.probe.relit(),
+            stir: self.spots.stir([now, before], (&difference, grid), layout, time),
             shift,
         }
     }

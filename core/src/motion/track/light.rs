@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Events;
-use crate::motion::diff::{FrameDiff, Grid};
+use crate::motion::diff::{FrameDiff, Grid, RELIT};
 use crate::{MotionEvent, MotionKind};
 
 /// The longest flash. From here on, black is an interval.
@@ -15,8 +15,6 @@ const FLASH_STEPS: f32 = 4.0;
 const SWING_LEVELS: f32 = 2.5;
 const LONGEST_SWING: Duration = Duration::from_millis(350);
 const SWINGS: u32 = 5;
-/// The share of the picture that must swing together.
-const RELIT: f32 = 0.55;
 /// Flicker that comes back within this time is the same spell.
 const SAME_SPELL: Duration = Duration::from_secs(1);
 
@@ -24,6 +22,8 @@ const SAME_SPELL: Duration = Duration::from_secs(1);
 pub(super) struct Light {
     last: Option<Grid>,
     usual_step: f32,
+    /// Whether the light last changed in bands.
+    is_banded: bool,
     /// When the picture was lost, what it had been, and how far it went.
     lost: Option<(Duration, Grid, f32)>,
     /// A flash is held back for as long as it may be the start of flicker.
@@ -36,9 +36,18 @@ pub(super) struct Light {
 }
 
 impl Light {
-    pub fn push(&mut self, time: Duration, diff: &FrameDiff, events: &mut Events) {
+    pub fn push(&mut self, time: Duration, diff: &FrameDiff, filmed: bool, events: &mut Events) {
         let (grid, change) = (diff.grid, diff.change.unwrap_or_default());
-        self.follow_brightness(time, grid.brightness(), change.relit > RELIT);
+        // Bands that roll leave the mean as it is. On a screen they are lines that scroll.
+        if diff.is_relit() {
+            self.is_banded = filmed && change.relit.whole <= RELIT;
+        }
+        let level = if self.is_banded { change.relit.middle } else { grid.brightness() };
+        self.follow_brightness(
+            time,
+            level,
+            if self.is_banded { diff.is_relit() } else { change.relit.whole > RELIT },
+        );
         let Some(last) = self.last.replace(grid) else { return };
         let step = last.distance(&grid);
         // Ruled lines that cross the sampled rows together change a little of every cell, not all of some.

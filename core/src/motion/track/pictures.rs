@@ -2,34 +2,30 @@
 
 use std::time::Duration;
 
-use crate::motion::diff::{Change, FrameDiff, Grid, Shift, Stir};
+use crate::motion::diff::{Change, FrameDiff, Grid, Shift};
 
-/// A change of less than this share of the picture may be a key, a pointer or a spinner.
-pub(super) const SMALL: f32 = 0.007;
-/// The longest gaps within a motion: between any two pictures, and between two that no encoder would make.
-pub(super) const FLUID: Duration = Duration::from_millis(210);
-pub(super) const SLOWEST: Duration = Duration::from_millis(1250);
+/// On a screen, a change of less than this share of the picture is a key, a pointer or a spinner.
+const SMALL: f32 = 0.007;
 /// Longer gaps are all alike, and their multiples must not overflow.
 const LONGEST_GAP: Duration = Duration::from_secs(3600);
-/// The least energy of a new picture.
-const FAINTEST: f32 = 0.002;
-/// A frame is a repeat if it has less than these shares of the energy or area of the motion before it.
-pub(super) const REPEAT_ENERGY: f32 = 0.06;
-const BOLD_ENERGY: f32 = 0.03;
-const REPEAT_AREA: f32 = 0.12;
-const OVERLAY_AREA: f32 = 0.35;
-/// The energy for each unit of area from which a change is outright.
-const CRISP: f32 = 30.0;
+/// The least energy of a frame that lives. A sensor's grain has more, unless an encoder has wiped it off.
+const ALIVE: f32 = 0.0015;
+/// A frame is a repeat if it has less than this share of the energy of the motion before it.
+const REPEAT: f32 = 0.1;
+const REPEAT_BOLD: f32 = 0.01;
 /// What is left of that motion's claim after a second.
 const FADE: f32 = 0.3;
-/// An encoder's touches die away. A faint change that keeps this share of its energy for three frames, and has
-/// at least that much, is a gentler motion.
-const LASTS: f32 = 0.7;
-const GENTLEST: f32 = 0.02;
-/// Something the size of a letter moves if it changes again this soon; nobody types so fast.
-const GLIDE: Duration = Duration::from_millis(45);
-/// Small changes are motion for this long after something happened. From then on they are a spinner's.
-const LINGER: Duration = Duration::from_millis(500);
+/// The energy for each unit of area from which a change is outright, as drawn text and edges are.
+const CRISP: f32 = 270.0;
+/// Below this it is by shades, as an encoder's are.
+const SOFT: f32 = 42.0;
+/// A soft change that has this many times the energy of the frame before is a key frame. Beside a gentle motion, it
+/// has no more than this energy.
+const KEY_FRAME: f32 = 8.0;
+const STRONGEST_KEY_FRAME: f32 = 7.0;
+/// A picture that follows repeats has this many times their energy, divided by the square of their number. Otherwise they were faint
+/// pictures.
+const RISE: f32 = 40.0;
 
 /// A frame that differs from the picture before it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,49 +34,31 @@ pub(super) struct Picture {
     /// Since the picture before.
     pub gap: Duration,
     pub energy: f32,
-    pub area: f32,
     pub bold: bool,
-    /// Something was happening lately, so that even if it is not bold it is unlikely to be a key frame.
-    pub lively: bool,
-    /// It is faint beside the motion before it, but has lasted too long to be an encoder's.
-    pub gentle: bool,
-    pub aliasing: f32,
+    pub is_activity: bool,
+    /// The pictures that it stands for: none if it is a step back, and more if faint ones came before it.
+    pub count: u32,
     pub shift: Option<Shift>,
-    /// The most energy among the repeats since the picture before.
-    pub murmur: f32,
+    /// The energy of the last few repeats before it.
+    pub hush: f32,
     /// The frame before, and this one.
     pub from: Grid,
     pub to: Grid,
 }
 
-impl Picture {
-    pub fn distance(&self) -> f32 {
-        self.from.distance(&self.to)
-    }
-
-    /// Whether what changed did so outright, as drawn text and edges do, and not by shades.
-    pub fn is_crisp(&self) -> bool {
-        self.energy > CRISP * self.area
-    }
-
-    /// Whether it has nothing in common with the picture before.
-    pub fn is_cut(&self) -> bool {
-        self.from.likeness(&self.to) < 0.55 && self.from.distance_in_tones(&self.to) > 6.0
-    }
-}
-
 #[derive(Clone, Default)]
 pub(super) struct Pictures {
-    /// The energy and area of the last three, newest first.
-    recent: [(f32, f32); 3],
+    /// The most energy of a picture lately, and the second most: one cut or jump does not make the motion after it faint.
+    peak: f32,
+    level: f32,
     last: Duration,
     grid: Grid,
-    murmur: f32,
-    /// The energy of the last two frames, newest first, if they were taken for repeats of a stronger motion.
-    faint: [f32; 2],
-    /// When the last bold change came, however small, and when something was last happening.
-    bold: Duration,
-    busy: Option<Duration>,
+    /// The energy of the last frame but for key frames, and how many of those have just come.
+    energy: f32,
+    refreshes: u32,
+    /// The frames since the last picture.
+    skipped: u32,
+    hush: f32,
 }
 
 impl Pictures {
@@ -88,74 +66,58 @@ impl Pictures {
         Self { last: time, grid: diff.grid, ..Self::default() }
     }
 
-    pub fn push(&mut self, time: Duration, diff: &FrameDiff, busy: bool) -> Option<Picture> {
+    pub fn push(&mut self, time: Duration, diff: &FrameDiff, filmed: bool) -> Option<Picture> {
         let gap = time.saturating_sub(self.last).min(LONGEST_GAP);
-        let from = std::mem::replace(&mut self.grid, diff.grid);
-        let most = |(energy, area): (f32, f32), step: &(f32, f32)| (step.0.max(energy), step.1.max(area));
-        let (energy, area) = self.recent.iter().fold((0.0, 0.0), most);
-        // A frame of another size is taken for one more step of the same motion.
-        let change = diff.change.unwrap_or(Change {
-            energy: energy.max(FAINTEST),
-            area,
-            exceeds_a_glyph: true,
-            ..Change::default()
-        });
-        let fade = FADE.powf(gap.as_secs_f32());
-        let (least_energy, least_area) = match change.bold {
-            true => (BOLD_ENERGY * fade * energy, REPEAT_AREA * area * (3.0 * fade).min(1.0)),
-            false => (REPEAT_ENERGY * fade * energy, REPEAT_AREA * area * fade),
-        };
-        self.busy = if busy { Some(time) } else { self.busy };
-        let glides = change.bold && time.saturating_sub(std::mem::replace(&mut self.bold, time)) <= GLIDE;
-        let is_typed = !change.exceeds_a_glyph && !glides;
-        let is_fidget =
-            change.area < SMALL && self.busy.is_none_or(|busy| time.saturating_sub(busy) > LINGER);
-        let usual_area = median(self.recent.map(|(_, area)| area));
-        // A running timecode can have as much energy as a face, but has nothing like its area.
-        let is_overlay = change.stir != Stir::Broad
-            && change.energy > CRISP * change.area
-            && change.area < (OVERLAY_AREA * usual_area * (30.0 * fade).min(1.0)).min(2.0 * SMALL);
-        let is_slight = is_typed || is_fidget || is_overlay || change.energy < FAINTEST;
-        let is_faint = change.energy < least_energy || change.area < least_area;
-        let goes_on = self.goes_on((is_faint && !is_slight).then_some(&change));
-        if is_slight || (is_faint && !goes_on) {
-            self.murmur = self.murmur.max(change.energy);
+        let (from, fade) = (std::mem::replace(&mut self.grid, diff.grid), FADE.powf(gap.as_secs_f32()));
+        // A frame of another size, or whose pixels never came, is taken for one more step of the same motion.
+        let unknown = Change { energy: self.level.max(1.0), area: 1.0, bold: true, ..Change::default() };
+        let Change { energy, area, bold, goes_back, shift, stir, .. } = diff.change.unwrap_or(unknown);
+        // A running timecode can have as much energy as a face.
+        let is_overlay =
+            (stir.is_small && area < 2.0 * SMALL && energy > CRISP * area) || (!filmed && area < SMALL);
+        let (energy, hush) = (if is_overlay { 0.0 } else { energy }, self.energy);
+        self.skipped = self.skipped.saturating_add(1);
+        // Some encoders take two frames over it.
+        let is_soft =
+            !bold && area > SMALL && energy < (SOFT * area).min(STRONGEST_KEY_FRAME.max(0.3 * self.peak));
+        let refreshes = is_soft && energy > KEY_FRAME * hush && self.refreshes < 2;
+        self.refreshes = if refreshes { self.refreshes + 1 } else { 0 };
+        if refreshes {
             return None;
         }
-        // One cut or jump does not make the motion after it too faint to count.
-        let usual =
-            |now: f32, before: f32, most: f32| if before > 0.0 { now.min(most * before) } else { now };
-        let step = (usual(change.energy, energy, 3.0), usual(change.area, area, 2.0));
-        self.recent = if goes_on { [step; 3] } else { [step, self.recent[0], self.recent[1]] };
+        self.energy = energy;
+        let share = if filmed && bold && area > SMALL { REPEAT_BOLD } else { REPEAT };
+        if energy < ALIVE.max(share * fade * self.level) {
+            self.hush = if self.skipped == 1 { energy } else { (self.hush + energy) / 2.0 };
+            return None;
+        }
+        (self.peak, self.level) =
+            (energy.max(fade * self.peak), energy.min(fade * self.peak).max(fade * self.level));
+        let frames = std::mem::take(&mut self.skipped);
+        let count = if energy * ((frames - 1) as f32).powi(2) < RISE * hush { frames } else { 1 }
+            - u32::from(filmed && goes_back);
         self.last = time;
-        let Change { energy, area, bold, shift, .. } = change;
-        let lively = self.busy.is_some_and(|busy| time.saturating_sub(busy) <= SLOWEST);
-        let murmur = std::mem::take(&mut self.murmur);
         Some(Picture {
             time,
             gap,
             energy,
-            area,
             bold,
-            lively,
-            gentle: goes_on,
-            aliasing: change.aliasing(),
+            is_activity: diff.is_activity(),
+            count,
             shift,
-            murmur,
+            hush: std::mem::take(&mut self.hush),
             from,
             to: diff.grid,
         })
     }
 
-    /// Hears of each frame's change if it was `faint`, and says whether those have lasted.
-    fn goes_on(&mut self, faint: Option<&Change>) -> bool {
-        let energy = faint.filter(|change| change.area > 2.0 * SMALL).map_or(0.0, |change| change.energy);
-        let [last, first] = self.faint;
-        self.faint = [energy, last];
-        first > GENTLEST && last.min(energy) > LASTS * first
+    /// Whether the last frame differed at all from the one before.
+    pub fn lives(&self) -> bool {
+        self.energy >= ALIVE
     }
-}
 
-pub(super) fn median([a, b, c]: [f32; 3]) -> f32 {
-    a.max(b).min(a.min(b).max(c))
+    /// What goes on is no repeat, however faint it is beside the motion before it.
+    pub fn calm_down(&mut self) {
+        (self.peak, self.level) = (self.energy, self.energy);
+    }
 }

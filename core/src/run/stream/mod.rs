@@ -33,8 +33,8 @@ use crate::system::sync::{AtomicBool, AtomicU8, Mutex, MutexGuard, lock, try_loc
 use crate::system::trace::traced;
 use crate::time::{Clock, Pace};
 use crate::{
-    BestFrame, DeviceState, Dropped, Error, Failure, Frame, Image, Listener, Memory, ModelInfo, Options,
-    Provider, Reader, Result, Score, Stats, Summary,
+    BestFrame, Content, DeviceState, Dropped, Error, Failure, Frame, Image, Listener, Memory, ModelInfo,
+    Options, Provider, Reader, Result, Score, Stats, Summary,
 };
 
 /// One being filled, one waiting and one being scored.
@@ -150,7 +150,7 @@ impl Stream {
 
     /// Like [`offer`](Self::offer), with a small copy of the frame from which to judge
     /// [motion](Options::motion). It carries the frame's timestamp, and is best 320 pixels or more on its long
-    /// side. Without one, each frame offered counts as a new picture, and no freeze can be told.
+    /// side. Without one, each frame offered counts as a new picture, and only frames that stop coming are a freeze.
     pub fn offer_picture(&self, picture: &Frame, (width, height): (u32, u32)) -> Result<()> {
         validate_size(width, height)?;
         let timestamp = picture.timestamp.ok_or_else(Error::untimed)?;
@@ -242,6 +242,12 @@ impl Stream {
     #[doc(hidden)]
     pub fn set_live(&self, live: bool) {
         lock(&self.admitter).clock.live = live;
+    }
+
+    /// For a tap or an adapter that knows its source. It counts only if [`Options::content`] is left to be found out.
+    #[doc(hidden)]
+    pub fn assume_content(&self, content: Content) {
+        self.shared.recording().timeline.assume(content);
     }
 
     /// Lowers the rate while the device is hot or saving power.

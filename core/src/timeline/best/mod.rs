@@ -48,6 +48,8 @@ struct Contender {
     miniature: Miniature,
     contrast: f32,
     content: f32,
+    /// The model takes it for a screen's picture. Among footage, that is a title card.
+    is_drawn: bool,
     /// Another take on a better frame's scene.
     retake: bool,
 }
@@ -207,6 +209,7 @@ impl Best {
             miniature: miniature.clone(),
             contrast: miniature.contrast(),
             content,
+            is_drawn: score.screen.is_some_and(|screen| screen > 0.5),
             retake: false,
         })
     }
@@ -258,7 +261,7 @@ impl Best {
         self.speed = Speed::default();
         // A recording too short to show whether its motion was footage should still name a frame.
         let last = self.footage.take().and_then(|footage| footage.best.0);
-        if self.shortlist.is_empty() {
+        if self.shortlist.iter().all(|old| old.is_drawn && last.as_ref().is_some_and(|last| !last.is_drawn)) {
             self.enter(last);
         }
     }
@@ -294,13 +297,14 @@ impl Best {
         self.shortlist.truncate(self.wanted + SPARE - 2);
     }
 
-    pub fn frames(&self) -> Vec<BestFrame> {
-        let only_degraded = self.shortlist.first().is_some_and(|best| !best.rank.sound);
-        let least = self.shortlist.first().map_or(0.0, |best| BARE * best.content);
-        let fit = self
-            .shortlist
-            .iter()
-            .filter(|other| (only_degraded || other.rank.sound) && other.content >= least);
+    /// Of a recording that was `filmed`, or else of a screen.
+    pub fn frames(&self, filmed: bool) -> Vec<BestFrame> {
+        let has_footage = filmed && self.shortlist.iter().any(|contender| !contender.is_drawn);
+        let eligible = self.shortlist.iter().filter(|contender| !(has_footage && contender.is_drawn));
+        let best = eligible.clone().next();
+        let (only_degraded, least) =
+            best.map_or((false, 0.0), |best| (!best.rank.sound, BARE * best.content));
+        let fit = eligible.filter(|other| (only_degraded || other.rank.sound) && other.content >= least);
         fit.take(self.wanted).map(|contender| contender.rank.frame).collect()
     }
 

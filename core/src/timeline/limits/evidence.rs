@@ -39,6 +39,8 @@ pub struct Evidence {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(in crate::timeline) struct MotionEvidence {
     pub fps: Option<f64>,
+    /// It is known to be a screen.
+    pub may_rest: bool,
     /// The total and the longest, unless no frame came with its pixels.
     pub frozen: Option<(Duration, Vec<Interval>)>,
     pub rates: Rates,
@@ -130,7 +132,14 @@ impl Evidence {
     }
 
     fn low_rate(&self, least: f64) -> Finding {
-        let (MotionEvidence { fps, rates, .. }, limit) = (self.motion()?, least * FPS_SLACK);
+        let (MotionEvidence { fps, may_rest, rates, .. }, limit) = (self.motion()?, least * FPS_SLACK);
+        if fps.is_none() && !may_rest {
+            return Ok(Some((
+                "it never moves, which is below ".into(),
+                format!(" {least}"),
+                Places::default(),
+            )));
+        }
         Ok(fps.filter(|&fps| fps < limit || limit.is_nan()).map(|fps| {
             let slow = rates.below(limit).into_iter();
             let slow = Places::new(slow.map(|slow| (slow.interval, format!("{:.1} a second", slow.fps()))));

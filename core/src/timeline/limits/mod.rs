@@ -25,7 +25,7 @@ pub struct Limits {
     pub max_still: Option<Duration>,
     /// The longest [poor](crate::Thresholds::poor_quality) stretch. Without `max_blank`, a black or blank one counts too.
     pub max_poor: Option<Duration>,
-    /// The fewest different pictures a second while the picture moves. It needs [motion](crate::Options::motion).
+    /// The fewest different pictures a second while the picture moves. Only a screen may never move. It needs [motion](crate::Options::motion).
     pub min_fps: Option<f64>,
     /// The most time that may be frozen, in all. It needs [motion](crate::Options::motion).
     pub max_frozen: Option<Duration>,

@@ -1,7 +1,7 @@
 use super::*;
 
 /// The frame that shows while `frozen` ones are lost.
-fn shown(index: usize, frozen: &[(usize, usize)]) -> usize {
+pub fn shown(index: usize, frozen: &[(usize, usize)]) -> usize {
     frozen.iter().find(|(last, next)| (*last..*next).contains(&index)).map_or(index, |freeze| freeze.0)
 }
 
@@ -55,7 +55,7 @@ fn a_freeze_is_found_when_a_fast_pan_has_become_a_slow_one_by_its_end() {
 fn a_user_who_stops_scrolling_and_goes_on_is_no_freeze() {
     for scene in [Canvas::page(480, 2600, 1), Canvas::scenery(320, 2600, 1)] {
         for (before, after) in [(2, 2), (7, 7), (18, 18), (45, 45), (4, 30), (30, 4), (2, 5), (5, 2)] {
-            let judged = play(&watching(), 30.0, 60, |index| {
+            let judged = play(&screen(), 30.0, 60, |index| {
                 Some(scene.rows(before * index.min(20) + after * index.saturating_sub(40), 400))
             });
             assert_eq!(judged.motion().freezes, [], "from {before} to {after} pixels a frame");
@@ -67,7 +67,7 @@ fn a_user_who_stops_scrolling_and_goes_on_is_no_freeze() {
 fn a_change_of_scene_is_no_jump() {
     let (page, scenery) = (Canvas::page(320, 600, 1), Canvas::scenery(320, 600, 2));
     for speed in [0, 3] {
-        let judged = play(&watching(), 30.0, 70, |index| {
+        let judged = play(&screen(), 30.0, 70, |index| {
             Some(if index < 45 {
                 page.rows(4 * index.min(30), 240)
             } else {
@@ -79,7 +79,7 @@ fn a_change_of_scene_is_no_jump() {
 }
 
 #[test]
-fn a_camera_frozen_under_a_ticking_clock_is_one_freeze_or_idle_if_it_never_ends() {
+fn a_camera_frozen_under_a_ticking_clock_is_one_freeze_also_if_it_never_ends() {
     let scene = Canvas::scenery(640, 800, 1);
     let camera = |frames: usize| {
         play(&watching(), 15.0, frames, |index| {
@@ -94,14 +94,11 @@ fn a_camera_frozen_under_a_ticking_clock_is_one_freeze_or_idle_if_it_never_ends(
     assert_eq!(thaws.motion().idle, []);
     let told = thaws.events.iter().filter(|event| event.kind != MotionKind::Rate);
     let told: Vec<_> = told.map(|event| (event.kind, event.start == event.end)).collect();
-    assert_eq!(
-        told,
-        [(MotionKind::IdleStarted, false), (MotionKind::IdleEnded, true), (MotionKind::Freeze, false)]
-    );
+    assert_eq!(told, [(MotionKind::FreezeStarted, false), (MotionKind::Freeze, false)]);
 
     let stays = camera(114);
-    assert_spans(&spans(&stays.motion().idle), &[(1.6, 7.6)], 1e-6);
-    assert_eq!(stays.motion().freezes, []);
+    assert_spans(&spans(&stays.motion().freezes), &[(1.6, 7.6)], 1e-6);
+    assert_eq!(stays.motion().idle, []);
 }
 
 #[test]
@@ -113,4 +110,14 @@ fn a_running_timecode_does_not_hide_a_freeze() {
         Some(picture)
     });
     assert_spans(&spans(&judged.motion().freezes), &[(1.0, 3.4)], 1e-6);
+}
+
+#[test]
+fn a_screens_freeze_is_all_still_and_none_of_it_idle() {
+    let page = Canvas::page(480, 2400, 1);
+    let judged =
+        play(&screen(), 25.0, 200, |index| Some(page.rows(11 * shown(index.min(130), &[(25, 100)]), 400)));
+    assert_spans(&spans(&judged.motion().freezes), &[(1.0, 4.0)], 1e-6);
+    assert_spans(&judged.intervals(IntervalKind::Still), &[(1.0, 4.0), (5.2, 8.0)], 1e-6);
+    assert_spans(&spans(&judged.motion().idle), &[(5.28, 8.0)], 1e-6);
 }

@@ -58,7 +58,7 @@ fn a_caret_a_spinner_a_clock_and_key_frames_are_idle() {
 }
 
 #[test]
-fn a_spinner_whose_rim_changes_later_is_idle_but_slow_typing_beside_it_is_not() {
+fn a_mark_or_slow_typing_beside_a_spinner_is_not_idle() {
     let idle = |draw: Fidget| {
         let judged = play(&watching(), 20.0, 160, |index| {
             let (mut screen, (sin, cos)) = (Canvas::flat(640, 360, 245), (index as f32 * 0.7).sin_cos());
@@ -69,7 +69,7 @@ fn a_spinner_whose_rim_changes_later_is_idle_but_slow_typing_beside_it_is_not() 
         spans(&judged.motion().idle)
     };
     let rim = idle(&|screen, index| screen.fill(56, 24, 8, 4, if index < 45 { 245 } else { 0 }));
-    assert_spans(&rim, &[(0.0, 8.0)], 1.0);
+    assert_spans(&rim, &[(2.3, 8.0)], 0.1);
     let typed = idle(&|screen, index| {
         (0..index / 10).for_each(|at| screen.letter(300 + 9 * at, 200, 37 * at as u64))
     });
@@ -89,6 +89,29 @@ fn idle_ends_with_the_first_letter_though_the_caret_blinked_just_after_the_clock
 }
 
 #[test]
+fn a_lone_letter_and_a_second_tap_on_one_key_each_lie_outside_idle_time() {
+    let judged = play(&watching(), 20.0, 240, |index| {
+        let (mut screen, typed) = (Canvas::page(960, 360, 1), usize::from(index >= 60));
+        screen.fill(0, 40, 960, 40, 245);
+        (0..typed).for_each(|at| screen.letter(200, 50, at as u64));
+        screen.fill(200 + 9 * typed, 48, 2, 16, if index / 10 % 2 == 0 { 0 } else { 245 });
+        if [120, 180].contains(&(index / 3 * 3)) {
+            screen.fill(600, 44, 30, 30, 120);
+        }
+        Some(screen)
+    });
+    let idle = spans(&judged.motion().idle);
+    assert_spans(&idle, &[(0.0, 3.0), (3.1, 6.0), (6.2, 9.0), (9.2, 12.0)], 0.55);
+    for action in [3.0, 6.0, 6.15, 9.0, 9.15] {
+        assert!(
+            !idle.iter().any(|&(start, end)| (start..end - 1e-6).contains(&action)),
+            "{action} in {idle:?}"
+        );
+    }
+    assert_spans(&judged.intervals(IntervalKind::Still), &idle, 0.081);
+}
+
+#[test]
 fn a_change_too_slow_to_show_between_frames_is_not_idle() {
     let judged = play(&watching(), 30.0, 200, |index| {
         let mut screen = Canvas::flat(320, 240, 30);
@@ -105,7 +128,7 @@ fn a_higher_sensitivity_notices_a_fainter_pointer() {
         motion.sensitivity = sensitivity;
         let judged = play(&plain().motion(motion), 10.0, 30, |index| {
             let mut screen = Canvas::flat(640, 360, 200);
-            screen.fill(16 * index, 100, 8, 8, 189);
+            screen.fill(16 * index, 100, 8, 8, 196);
             Some(screen)
         });
         judged.motion().idle.len()

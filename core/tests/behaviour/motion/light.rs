@@ -48,3 +48,17 @@ fn lines_that_scroll_across_the_sampled_rows_together_are_no_flicker() {
     let judged = play(&watching(), 30.0, 60, |index| Some(ruled.rows(3 * index, 720)));
     assert_eq!((judged.motion().flickers, judged.motion().flashes), (0, 0));
 }
+
+#[test]
+fn bands_that_roll_over_a_cameras_picture_are_flicker() {
+    let page = Canvas::page(480, 360, 1);
+    let judged = play(&watching().content(Content::Camera), 30.0, 60, |index| {
+        let mut picture = page.clone();
+        for (y, row) in picture.levels.chunks_mut(480).enumerate() {
+            let gain = 0.72 + 0.28 * (y as f32 / 19.0 + index as f32).cos();
+            row.iter_mut().for_each(|level| *level = (f32::from(*level) * gain) as u8);
+        }
+        Some(picture)
+    });
+    assert_spans(&spans_of(&judged, MotionKind::Flicker), &[(0.0, 2.0)], 0.3);
+}

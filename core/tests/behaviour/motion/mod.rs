@@ -1,5 +1,6 @@
 //! Motion, on scenes drawn here. `cargo xtask bench motion` has the real clips and encoders.
 
+mod cameras;
 mod freezes;
 mod idle;
 mod light;
@@ -9,8 +10,8 @@ mod rate;
 use std::time::Duration;
 
 use framescore::{
-    Frame, Interval, IntervalKind, Motion, MotionEvent, MotionKind, MotionOptions, Options, PixelFormat,
-    Scorer, Summary,
+    Content, Frame, Interval, IntervalKind, Motion, MotionEvent, MotionKind, MotionOptions, Options,
+    PixelFormat, Scorer, Summary,
 };
 use framescore_testkit::models;
 
@@ -113,6 +114,10 @@ fn plain() -> Options {
 
 fn watching() -> Options {
     plain().motion(MotionOptions::default())
+}
+
+fn screen() -> Options {
+    watching().content(Content::Screen)
 }
 
 struct Judged {

@@ -1,0 +1,204 @@
+//! Where motion starts and stops, and which stops are freezes. A camera that stops is frozen, unless its picture still
+//! lives, as a quiet room's does. A screen that stops is resting, unless it then jumps on.
+
+use std::time::Duration;
+
+use super::jump::jumps;
+use super::pictures::{Picture, Pictures};
+use super::rate::Rate;
+use super::run::{Cadence, Run};
+use super::{Events, FrameDiff, MotionEvent, MotionKind};
+
+/// The least energy with which a motion starts, and of one that a camera can stop in the middle of.
+const MOVES: f32 = 0.03;
+const PLAINLY_MOVES: f32 = 0.3;
+/// A speaker who falls silent is in mid-motion for this much longer.
+const LATELY: Duration = Duration::from_millis(1000);
+/// By this time an encoder has finished mending a picture that has stopped.
+const SETTLED: Duration = Duration::from_millis(750);
+/// A stop is a rest if it is still in doubt after this long.
+const GIVEN_UP: Duration = Duration::from_secs(2);
+/// Seconds over which the share of frames that live is taken, and the shares of a dead picture and of a living one.
+const LIFE_LAG: f32 = 0.25;
+const DEAD: f32 = 0.3;
+const LIVING: f32 = 0.8;
+/// A camera's stop that is over before it has settled is a freeze if the steps on both sides have this much more energy.
+const DEEP: f32 = 60.0;
+
+#[derive(Clone)]
+pub(super) struct Stops {
+    pictures: Pictures,
+    /// The time of the last frame, and how frames come, new or not.
+    time: Duration,
+    frames: Cadence,
+    /// The share of the latest frames that lived.
+    life: f32,
+    /// The last motion, unless its stop is known to be a rest.
+    motion: Option<Run>,
+    /// The pictures since it stopped, until they prove to be motion again.
+    resuming: Option<Run>,
+    /// When something first happened on a screen since then.
+    stirred: Option<Duration>,
+    /// When it last moved plainly.
+    moved: Option<Duration>,
+    /// Since when it has been frozen, and when the last freeze ended.
+    frozen: Option<Duration>,
+    thawed: Duration,
+}
+
+impl Stops {
+    pub fn starting(time: Duration, diff: &FrameDiff) -> Self {
+        Self {
+            pictures: Pictures::starting(time, diff),
+            time,
+            frames: Cadence::default(),
+            life: 0.0,
+            motion: None,
+            resuming: None,
+            stirred: None,
+            moved: None,
+            frozen: None,
+            thawed: time,
+        }
+    }
+
+    pub fn push(
+        &mut self,
+        time: Duration,
+        diff: &FrameDiff,
+        filmed: bool,
+        rate: &mut Rate,
+        found: &mut Events,
+    ) {
+        self.advance(time, filmed, found);
+        let (gap, was_silent) = (time.saturating_sub(self.time), self.frozen == Some(self.time));
+        let picture = self.pictures.push(time, diff, filmed);
+        self.time = time;
+        self.frames.push(gap);
+        let pull = 1.0 - (-gap.as_secs_f32().min(0.1) / LIFE_LAG).exp();
+        self.life += pull * (f32::from(self.pictures.lives()) - self.life);
+        if was_silent && (picture.is_some() || !self.is_in_mid_motion()) {
+            self.thaw(time, found);
+        }
+        let is_calm = filmed && self.life > LIVING;
+        let has_stopped = self.has_stopped(time);
+        match (&mut self.motion, picture) {
+            (Some(motion), Some(picture)) if !has_stopped => {
+                motion.push(picture);
+                self.stirred = None;
+                rate.add(time, picture.gap, picture.count, found);
+                if motion.last_step(|step| step.energy * f32::from(step.is_activity)) > PLAINLY_MOVES {
+                    rate.has_moved = true;
+                    self.moved = Some(time);
+                }
+                return;
+            }
+            (_, Some(picture)) if is_calm || picture.energy > MOVES => {
+                self.resume(picture, filmed, rate, found)
+            }
+            _ => {}
+        }
+        if filmed {
+            self.judge_camera(is_calm, found);
+        } else if has_stopped && self.motion.is_some_and(|motion| !motion.is_cut_off()) {
+            self.motion = None;
+        } else if diff.is_activity() && self.motion.is_some_and(|motion| motion.end() < time) {
+            self.stirred.get_or_insert(time);
+        }
+    }
+
+    /// Once an encoder has had time to mend it, a picture that has stopped is dead or still lives.
+    fn judge_camera(&mut self, is_calm: bool, found: &mut Events) {
+        if let Some(motion) = self.motion {
+            let stopped = self.time.saturating_sub(motion.end());
+            if stopped < SETTLED.max(motion.cadence.longest()) {
+                return;
+            } else if self.life < DEAD && self.is_in_mid_motion() {
+                self.freeze(motion.end(), found);
+            } else if self.frozen.is_none() && (is_calm || stopped > GIVEN_UP) {
+                self.motion = None;
+            }
+        }
+        if is_calm {
+            self.pictures.calm_down();
+        }
+    }
+
+    fn resume(&mut self, picture: Picture, filmed: bool, rate: &mut Rate, found: &mut Events) {
+        let run = self.resuming.map_or(Run::starting(picture), |run| run.joined(picture, filmed));
+        // Pictures that led to no motion, and were more than an encoder's, ended a screen's stop.
+        if let Some(failed) =
+            self.resuming.take().filter(|old| !filmed && old.first[0].time < run.first[0].time)
+        {
+            self.motion.take_if(|motion| failed.first[0].energy > 0.3 * motion.mean_energy);
+        }
+        if !run.is_motion() {
+            self.resuming = Some(run);
+            return;
+        }
+        let (first, in_mid_motion) = (run.first[0], self.is_in_mid_motion());
+        if let Some(before) = self.motion.replace(run) {
+            let is_deep =
+                |depth: f32| before.last_step(|step| step.energy).min(first.energy) > depth * first.hush;
+            let froze = match filmed {
+                true => in_mid_motion && (is_deep(DEEP) || (is_deep(DEEP / 3.0) && jumps(&before, &run))),
+                false => before.is_cut_off() && jumps(&before, &run),
+            };
+            // In a ragged motion, the longest gaps are still a part of the rate.
+            if first.gap <= 5 * before.cadence.mean {
+                rate.add(first.time, first.gap, first.count, found);
+            }
+            if froze {
+                self.freeze(before.end(), found);
+            }
+        }
+        self.thaw(first.time, found);
+        self.stirred = None;
+        rate.has_moved |= run.last.iter().all(|step| step.is_activity);
+        rate.add(run.end(), run.end().saturating_sub(first.time), run.count, found);
+    }
+
+    fn is_in_mid_motion(&self) -> bool {
+        self.motion
+            .zip(self.moved)
+            .is_some_and(|(motion, moved)| motion.end().saturating_sub(moved) <= LATELY)
+    }
+
+    fn has_stopped(&self, now: Duration) -> bool {
+        self.motion.is_some_and(|motion| now.saturating_sub(motion.end()) >= motion.cadence.longest())
+    }
+
+    /// No frame has come until `now`. Returns when that will next decide something.
+    pub fn advance(&mut self, now: Duration, filmed: bool, found: &mut Events) -> Option<Duration> {
+        // Whoever types or points is not waiting for a scroll.
+        let lapses = self.stirred.map(|stirred| stirred.saturating_add(GIVEN_UP));
+        if lapses.is_some_and(|lapses| lapses <= now) {
+            (self.motion, self.stirred) = (self.motion.filter(|_| filmed), None);
+        }
+        let silent =
+            (filmed && self.frames.gaps >= 2).then(|| self.time.saturating_add(self.frames.longest()));
+        if silent.is_some_and(|silent| silent <= now) {
+            self.freeze(self.time, found);
+        }
+        [lapses, silent].into_iter().flatten().filter(|&due| due > now).min()
+    }
+
+    /// Whether what changes now may yet turn out to lie within a freeze.
+    pub fn is_undecided(&self) -> bool {
+        self.frozen.is_some() || self.motion.is_some_and(|motion| motion.end() < self.time)
+    }
+
+    fn freeze(&mut self, since: Duration, found: &mut Events) {
+        if self.frozen.is_none() {
+            let since = *self.frozen.insert(since.max(self.thawed));
+            found.push(MotionEvent::new(MotionKind::FreezeStarted, since, since));
+        }
+    }
+
+    pub fn thaw(&mut self, now: Duration, found: &mut Events) {
+        if let Some(since) = self.frozen.take() {
+            self.thawed = now.max(since);
+            found.push(MotionEvent::new(MotionKind::Freeze, since, self.thawed));
+        }
+    }
+}
