@@ -26,7 +26,7 @@ pub struct Gate {
     /// The longest poor stretch that passes; without --max-blank, a black or blank one counts too
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     max_poor: Option<Duration>,
-    /// The fewest different pictures a second, while the picture moves, that pass
+    /// The fewest different pictures a second, while the picture moves, that pass. Only a screen may never move
     #[arg(long, value_name = "N", value_parser = values::rate)]
     min_fps: Option<f64>,
     /// The most time that may be frozen, in all

@@ -154,6 +154,7 @@ pub struct NativeOptions {
     pub tiles: Option<bool>,
     pub engine: Option<String>,
     pub best_every: Option<i64>,
+    pub content: Option<String>,
 }
 
 impl NativeOptions {
@@ -186,6 +187,7 @@ impl NativeOptions {
         options = set(options, self.max_fps, Options::max_fps);
         options = set(options, count("`result_capacity`", self.result_capacity)?, Options::result_capacity);
         options = set(options, chosen(self.timebase)?, Options::timebase);
+        options = set(options, chosen(self.content)?, Options::content);
         options = set(options, self.live, Options::live);
         options = set(options, count("`best_frames`", self.best_frames)?, Options::best_frames);
         options = set(

@@ -226,6 +226,12 @@ impl NativeSession {
         Ok(())
     }
 
+    /// For a tap or an adapter that knows what its source records. The options' own word comes first.
+    pub fn assume_content(&self, content: String) -> Result<()> {
+        self.stream()?.assume_content(content.parse()?);
+        Ok(())
+    }
+
     pub fn set_paused(&self, paused: bool) -> Result<()> {
         self.stream().map(if paused { Stream::pause } else { Stream::resume })
     }

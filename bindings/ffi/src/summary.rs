@@ -96,6 +96,7 @@ pub struct NativeSummary {
     pub model_version: Option<String>,
     pub sizes: Vec<NativeSizeChange>,
     pub motion: Option<NativeMotion>,
+    pub content: String,
     /// Opaque, for `check_limits`.
     pub evidence: String,
 }
@@ -127,6 +128,7 @@ impl From<Summary> for NativeSummary {
             best: summary.best.into_iter().map(Into::into).collect(),
             sizes: sizes.collect(),
             evidence: serde_json::to_string(&summary.evidence).unwrap_or_default(),
+            content: summary.content.to_string(),
             model_version: summary.model_version,
             motion: summary.motion.map(Into::into),
             intervals: summary.intervals.into_iter().map(Into::into).collect(),

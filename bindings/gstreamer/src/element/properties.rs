@@ -16,6 +16,7 @@ pub struct Properties {
     pub drop_new: bool,
     pub quiet: bool,
     pub motion: bool,
+    pub content: Option<String>,
     pub sensitivity: Option<f32>,
     pub ignore: Option<String>,
     pub display: Option<String>,
@@ -69,6 +70,11 @@ impl Properties {
             glib::ParamSpecBoolean::builder("motion")
                 .nick("Judge motion")
                 .blurb("Report the picture rate, freezes and idle time. Every frame is then mapped and compared")
+                .mutable_ready()
+                .build(),
+            glib::ParamSpecString::builder("content")
+                .nick("Content")
+                .blurb("A `camera` that stops is frozen, and a `screen` is resting. By default `auto`, which finds out")
                 .mutable_ready()
                 .build(),
             glib::ParamSpecFloat::builder("sensitivity")
@@ -130,6 +136,7 @@ impl Properties {
             "drop-new" => self.drop_new = value.get().unwrap_or_default(),
             "quiet" => self.quiet = value.get().unwrap_or_default(),
             "motion" => self.motion = value.get().unwrap_or_default(),
+            "content" => self.content = value.get().unwrap_or_default(),
             "sensitivity" => self.sensitivity = value.get().ok(),
             "ignore" => self.ignore = value.get().unwrap_or_default(),
             "display" => self.display = value.get().unwrap_or_default(),
@@ -151,6 +158,7 @@ impl Properties {
             "drop-new" => self.drop_new.to_value(),
             "quiet" => self.quiet.to_value(),
             "motion" => self.motion.to_value(),
+            "content" => self.content.to_value(),
             "sensitivity" => self.motion_options().sensitivity.to_value(),
             "ignore" => self.ignore.to_value(),
             "display" => self.display.to_value(),
@@ -186,6 +194,10 @@ impl Properties {
         if let Some(engine) = &self.engine {
             let unknown = |cause| Error::argument(&["engine"], format!("in `engine`, {cause}"));
             options = options.engine(engine.parse().map_err(unknown)?);
+        }
+        if let Some(content) = given(&self.content) {
+            let unknown = |cause| Error::argument(&["content"], format!("in `content`, {cause}"));
+            options = options.content(content.parse().map_err(unknown)?);
         }
         if let Some(fps) = self.cap() {
             options = options.max_fps(fps);

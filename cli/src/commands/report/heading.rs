@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use framescore::{IntervalKind, SizeChange, Summary};
+use framescore::{Content, IntervalKind, SizeChange, Summary};
 use maud::{Markup, html};
 
 use crate::output::clock;
@@ -72,6 +72,8 @@ impl Heading<'_> {
             findings.extend(counted(freezes, "freeze", "freezes"));
             let choppy = motion.fps.filter(|fps| fps.round() < CHOPPY_FPS);
             findings.extend(choppy.map(|fps| format!("only {fps:.1} pictures a second")));
+            let is_stuck = motion.fps.is_none() && summary.content == Content::Camera;
+            findings.extend(is_stuck.then(|| "it never moves".into()));
             findings.extend(counted(motion.flashes, "flash", "flashes"));
             findings.extend(counted(motion.flickers, "spell of flicker", "spells of flicker"));
         }
@@ -101,6 +103,7 @@ impl Heading<'_> {
                 ("idle", seconds(motion.idle.iter().map(|idle| idle.covered).sum())),
             ]);
         }
+        figures.extend(self.timed.then(|| ("content", summary.content.to_string())));
         figures.extend(summary.quality.map(|quality| ("mean quality", format!("{:.2}", quality.mean))));
         figures.extend(summary.model_version.clone().map(|version| ("model version", version)));
         figures

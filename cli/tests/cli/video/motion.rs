@@ -69,7 +69,7 @@ fn three_short_freezes_add_up() {
 
 #[test]
 #[ignore = "needs ffmpeg"]
-fn a_camera_frozen_under_a_ticking_clock_is_one_freeze_or_idle_if_it_never_ends() {
+fn a_camera_frozen_under_a_ticking_clock_is_one_freeze_also_if_it_never_ends() {
     let desk = Desk::new();
     let tick = |second| {
         format!(",drawbox={}:8:2:9:white:fill:enable=eq(mod(floor(t)\\,3)\\,{second})", 10 + 3 * second)
@@ -81,8 +81,11 @@ fn a_camera_frozen_under_a_ticking_clock_is_one_freeze_or_idle_if_it_never_ends(
     let rows = summary(&desk, "resumes.mp4 stays.mp4").exits(0).rows();
     assert_stretches(&rows[0]["motion"]["freezes"], &[(2.0, 8.0)], 0.08);
     assert_stretches(&rows[0]["motion"]["idle"], &[], 0.0);
-    assert_stretches(&rows[1]["motion"]["freezes"], &[], 0.0);
-    assert_stretches(&rows[1]["motion"]["idle"], &[(2.0, 7.5)], 0.1);
+    assert_stretches(&rows[1]["motion"]["freezes"], &[(2.0, 7.5)], 0.1);
+    assert_stretches(&rows[1]["motion"]["idle"], &[], 0.0);
+    let resting = summary(&desk, "stays.mp4 --content screen --max-frozen 0").exits(0).rows().remove(0);
+    assert_eq!((&rows[1]["content"], &resting["content"]), (&"camera".into(), &"screen".into()));
+    assert_stretches(&resting["motion"]["idle"], &[(2.08, 7.5)], 0.1);
 }
 
 #[test]
