@@ -43,5 +43,7 @@ def cases(screens: Path, work: Path) -> list[Case]:
             subprocess.run([*FFMPEG, *raw, *store], input=frames, check=True)
         clip = measure(path, RATE, shot.width * shot.height)
         files = {name: encode(clip, [], True, name, work / f"{clip.name}.{name}.mkv") for name in ENCODERS}
-        found += [Case(clip.name, "actions", name, it, RATE) for name, it in (files | {"lossless": path}).items()]
+        found += [
+            Case(clip.name, "actions", name, it, RATE) for name, it in (files | {"lossless": path}).items()
+        ]
     return found

@@ -22,6 +22,17 @@ ENCODERS = {
     "x264-live": "-c:v libx264 -preset superfast -tune zerolatency -crf 32",
     "vp8-live": "-c:v libvpx -deadline realtime -cpu-used -8 -b:v 500k",
 }
+# What happens to a talking clip of three seconds at 25 frames a second.
+CALLS = {
+    "whole": "null",
+    "hangs": "trim=0:2,tpad=stop_mode=clone:stop_duration=4",
+    "hangs in silence": "tpad=stop_mode=clone:stop_duration=4",
+    "buffers": "loop=40:1:35,setpts=N/25/TB",
+    "stops coming": "setpts='PTS+gte(N,35)*1.6/TB'",
+    "loses frames": "select='not(between(n,20,55))',fps=25",
+    "crawls": "fps=5,fps=25",
+    "never moves": "trim=end_frame=1,tpad=stop_mode=clone:stop=99",
+}
 FREEZES_S = (0.3, 0.5, 0.8, 0.3, 1.2, 0.4)
 # A frame moves if this share of its pixels differs from the frame before by more than this many levels.
 MOVING_SHARE, MOVING_LEVELS = 0.002, 12
@@ -40,6 +51,7 @@ class Case:
     rate: float
     freezes: list[Span] = field(default_factory=list)
     fps: float | None = None
+    filmed: bool = False
 
 
 @dataclass
@@ -108,7 +120,9 @@ def place_freezes(clip: Clip, filmed: bool, dice: random.Random) -> list[range]:
             for first in range(clip.rate // 2, len(clip.moving) - count - 5)
             if moving[first - 4 : first + count + 5].mean() > 0.7
             and moving[first - 1]
-            and (filmed or min(moving[first - 5 : first].mean(), moving[first + count + 1 :][:5].mean()) > 0.7)
+            and (
+                filmed or min(moving[first - 5 : first].mean(), moving[first + count + 1 :][:5].mean()) > 0.7
+            )
             and all(first > run.stop + clip.rate or first + count < run.start - clip.rate for run in runs)
         ]
         if free:
@@ -126,12 +140,12 @@ def thin(clip: Clip, kept: list[int]) -> tuple[list[range], float | None]:
 def cases(source: Path, work: Path, filmed: bool) -> list[Case]:
     clip, dice = prepare(source, work), random.Random(source.stem)
     frames = range(len(clip.moving))
-    found = [Case(clip.name, "none", "as published", source, clip.rate)]
+    found = [Case(clip.name, "none", "as published", source, clip.rate, filmed=filmed)]
 
     def add(damage: str, lost: list[range], repeats: bool, encoder: str) -> Case:
         name = f"{clip.name}.{damage}.{'repeats' if repeats else 'gaps'}.{encoder}.mkv"
         path = encode(clip, lost, repeats, encoder, work / name)
-        found.append(Case(clip.name, damage, encoder, path, clip.rate))
+        found.append(Case(clip.name, damage, encoder, path, clip.rate, filmed=filmed))
         return found[-1]
 
     for encoder in list(ENCODERS)[1:]:
@@ -152,35 +166,39 @@ def cases(source: Path, work: Path, filmed: bool) -> list[Case]:
 
 
 def calls(source: Path, work: Path) -> list[Case]:
-    """A talking clip of three seconds at 25 frames a second, whole and in each way that a call dies."""
-    filters = {
-        "whole": "null",
-        "hangs": "trim=0:2,tpad=stop_mode=clone:stop_duration=4",
-        "buffers": "loop=40:1:35,setpts=N/25/TB",
-        "stops coming": "setpts='PTS+gte(N,35)*1.6/TB'",
-        "loses frames": "select='not(between(n,20,55))',fps=25",
-        "crawls": "fps=5,fps=25",
-        "never moves": "trim=end_frame=1,tpad=stop_mode=clone:stop=99",
-    }
+    """A talking clip, whole and in each way that a call dies."""
     encoders = ENCODERS | {
         "x264-150k": "-c:v libx264 -preset veryfast -tune zerolatency -b:v 150k",
         "vp8-150k": "-c:v libvpx -deadline realtime -cpu-used -8 -b:v 150k -g 50",
     }
-    found = [Case(source.stem, "whole", "as published", source, 25)]
-    for (damage, chain), (encoder, flags) in itertools.product(filters.items(), encoders.items()):
+    found = [Case(source.stem, "whole", "as published", source, 25, filmed=True)]
+    for (damage, chain), (encoder, flags) in itertools.product(CALLS.items(), encoders.items()):
         path = work / f"{source.stem}.{damage.replace(' ', '-')}.{encoder}.mkv"
         if not path.exists():
-            output = ["-an", "-vf", chain, "-vsync", "passthrough", *flags.split(), "-threads", "1", "-f", "matroska"]
+            output = [
+                "-an",
+                "-vf",
+                chain,
+                "-vsync",
+                "passthrough",
+                *flags.split(),
+                "-threads",
+                "1",
+                "-f",
+                "matroska",
+            ]
             subprocess.run([*FFMPEG, "-i", source, *output, path.with_suffix(".part")], check=True)
             path.with_suffix(".part").rename(path)
-        found.append(Case(source.stem, damage, encoder, path, 25))
+        found.append(Case(source.stem, damage, encoder, path, 25, filmed=True))
     return found
 
 
 def scrolls(screens: Path, work: Path) -> list[Path]:
     """Strips of real screenshots, each scrolled for eight seconds at a speed that swells and ebbs."""
     files, made = sorted(screens.glob("*.webp")), []
-    for index, (rate, speed) in enumerate([(30, 150), (60, 200), (60, 700), (30, 500), (30, 1100), (60, 1400)]):
+    for index, (rate, speed) in enumerate(
+        [(30, 150), (60, 200), (60, 700), (30, 500), (30, 1100), (60, 1400)]
+    ):
         made.append(path := work / f"scroll-{index}.mp4")
         if not path.exists():
             shots = [Image.open(file).convert("RGB") for file in random.Random(index).sample(files, 24)]

@@ -22,10 +22,11 @@ class Answer:
     freezes: list[Span]
     fps: float | None = None
     idle: list[Span] = field(default_factory=list)
+    content: str | None = None
 
 
 def summary_command(tool: Path, video: Path) -> list[str]:
-    return [str(tool), "summary", "--score-fps=0.1", str(video)]
+    return [str(tool), "summary", "--score-fps=1", str(video)]
 
 
 def filter_command(video: Path, filters: str) -> list[str]:
@@ -37,11 +38,12 @@ def ours(tool: Path, video: Path) -> Answer:
     run = subprocess.run(summary_command(tool, video), check=False, stdout=subprocess.PIPE)
     if not run.stdout:
         run.check_returncode()
-    motion = json.loads(run.stdout)["motion"]
+    summary = json.loads(run.stdout)
+    motion = summary["motion"]
     freezes, idle = (
         [(span["start_s"], span["end_s"]) for span in motion[key]] for key in ("freezes", "idle")
     )
-    return Answer(freezes, motion["fps"], idle)
+    return Answer(freezes, motion["fps"], idle, summary["content"])
 
 
 def peers(video: Path, work: Path) -> dict[str, Answer]:

@@ -65,9 +65,14 @@ pub fn bench_motion(sh: &Shell) -> Result<()> {
     needs_real_data(sh)?;
     rust::needs_ffmpeg(sh)?;
     rust::runtime(sh)?;
-    let (python, clips) = (python(sh), sh.read_dir("../shared/data/clips")?);
-    Ok(cmd!(sh, "{python} bench/motion/accuracy.py target/release/framescore target/motion {clips...}")
-        .run()?)
+    let larger = [("RECORDINGS", "--recordings"), ("TALKING", "--talking")];
+    let larger = larger.iter().filter_map(|(name, flag)| Some(format!("{flag}={}", sh.var(name).ok()?)));
+    let python = python(sh);
+    Ok(cmd!(
+        sh,
+        "{python} bench/motion/accuracy.py target/release/framescore target/motion ../shared/data {larger...}"
+    )
+    .run()?)
 }
 
 pub fn bench_shutter(sh: &Shell) -> Result<()> {

@@ -37,7 +37,7 @@ pub struct ScopeArgs {
     pub score_fps: Option<f64>,
     /// What is recorded: a camera that stops is frozen, and a screen that stops is resting [default: auto]
     #[arg(long, value_parser = values::choice(Content::ALL, Content::name))]
-    content: Option<Content>,
+    pub content: Option<Content>,
 }
 
 impl ScopeArgs {

@@ -84,7 +84,7 @@ fn slips_and_fallbacks_are_warned_of_and_faults_are_named() {
     score(&format!("means.onnx {UNIT} --accelerator nnapi")).exits(0).says(&["warning", "nnapi", "CPU"]);
     score("means.onnx --mean 0").exits(1).says(&["--std"]);
     score(&format!("means.onnx {UNIT} --index 7")).exits(1).says(&["`index` is 7", "(--index)"]);
-    score(&format!("means.onnx {UNIT} --output mean")).exits(1).says(&["--output is `mean`"]);
+    score(&format!("means.onnx {UNIT} --output mean")).exits(1).says(&["`output` is `mean`", "(--output)"]);
     desk.run("bench means.onnx --size 8x8 --pad 3").exits(1).says(&["--pad", "--fit"]);
     score(&format!("means.onnx {UNIT} --memory-budget 1KiB")).exits(1).says(&["budget", "1024"]);
     desk.write("model.ptl", "PK\x03\x04");

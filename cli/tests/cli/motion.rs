@@ -88,7 +88,7 @@ fn what_is_ignored_or_too_faint_is_no_activity() {
         Desktop::editor().summary(3, "--ignore 0.9,0,0.1,0.1 --ignore 0,0.35,1,0.05 --score-fps 1", typing);
     assert_stretches(&summary["motion"]["idle"], &[(0.0, 3.0)], 0.0);
     let idle = |sensitivity: f32| {
-        let faint = |desktop: &mut Desktop, frame: usize| desktop.fill(200 + frame * 48, 600, 48, 48, 239);
+        let faint = |desktop: &mut Desktop, frame: usize| desktop.fill(200 + frame * 48, 600, 48, 48, 241);
         let summary =
             Desktop::editor().summary(3, &format!("--sensitivity {sensitivity} --score-fps 1"), faint);
         summary["motion"]["idle"].as_array().unwrap().len()

@@ -53,8 +53,9 @@ fn a_report_opens_with_its_verdict_and_charts_the_rate_with_freezes_and_idle_tim
     };
     assert_eq!(verdict("smooth", 0), "No faults found");
     assert_eq!(verdict("clip", 0), "Faults found");
-    assert_eq!(verdict("clip --max-frozen 1", 0), "Passed");
-    assert_eq!(verdict("clip --max-frozen 0.5", 3), "Failed");
+    assert_eq!(verdict("clip --max-frozen 1", 3), "Failed");
+    assert_eq!(verdict("clip --max-frozen 1 --content screen", 0), "Passed");
+    assert_eq!(verdict("clip --max-frozen 0.5 --content screen", 3), "Failed");
     let page = page(&desk);
     let (heading, chart) = page.split_once("<svg").unwrap();
     let version = desk.run("inspect --json").exits(0).rows()[0]["version"].as_str().unwrap().to_owned();
@@ -63,7 +64,7 @@ fn a_report_opens_with_its_verdict_and_charts_the_rate_with_freezes_and_idle_tim
         assert!(heading.contains(fact), "{fact}");
     }
     let titles: Vec<_> = between(chart, "<title>", "<").filter(|title| !title.starts_with("still")).collect();
-    assert_eq!(titles, ["frozen from 0:01.450 to 0:02.250", "idle from 0:03.700 to 0:06.250"]);
+    assert_eq!(titles, ["frozen from 0:01.450 to 0:02.250", "idle from 0:03.780 to 0:06.250"]);
     assert!(between(chart, "class=\"rate\" points=\"", "\"").next().unwrap().split(' ').count() > 4);
 }
 

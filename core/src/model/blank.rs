@@ -1,4 +1,4 @@
-//! Whether the default model's thumbnail has nothing to see: one colour, but for grain, a small label and system bars.
+//! The ground of the default model's thumbnail, and whether there is nothing on it but grain, a label and system bars.
 
 use crate::sample::{Pixels, QUALITY_INPUTS};
 
@@ -28,14 +28,28 @@ pub(super) fn is_covered(pixels: &Pixels) -> bool {
     pixels.bytes()[QUALITY_INPUTS[0] + QUALITY_INPUTS[1]..].iter().any(|&cells| cells > 0)
 }
 
+/// The share of the picture that has exactly its commonest level. Much of what is drawn has, and little of what is filmed.
+pub(super) fn flatness(pixels: &Pixels) -> f32 {
+    let counts = histogram(sparse(pixels, 1));
+    f32::from(counts.into_iter().fold(0, u16::max)) / f32::from(counts.iter().sum::<u16>().max(1))
+}
+
+fn shows(pixels: &Pixels, index: usize) -> bool {
+    !pixels.placement.as_ref().is_some_and(|placement| placement.hidden.contains(index % SIDE, index / SIDE))
+}
+
+fn sparse(pixels: &Pixels, channel: usize) -> impl Iterator<Item = u8> {
+    (0..SIDE * SIDE)
+        .step_by(STEP)
+        .filter(|&index| shows(pixels, index))
+        .map(move |index| pixels.plane(channel)[index])
+}
+
 fn is_plain(pixels: &Pixels) -> bool {
-    let hidden = pixels.placement.as_ref().map(|placement| &placement.hidden);
-    let shows = |index: usize| !hidden.is_some_and(|parts| parts.contains(index % SIDE, index / SIDE));
     let mut marked = [0_u32; CELLS];
-    (0..3).map(|channel| pixels.plane(channel)).all(|plane| {
-        let sparse = (0..plane.len()).step_by(STEP).filter(|&index| shows(index)).map(|index| plane[index]);
-        let ground = median(sparse.clone());
-        let grain = median(sparse.map(|level| level.abs_diff(ground)));
+    (0..3).all(|channel| {
+        let (plane, ground) = (pixels.plane(channel), median(sparse(pixels, channel)));
+        let grain = median(sparse(pixels, channel).map(|level| level.abs_diff(ground)));
         let reach = LEVELS.max(grain.saturating_mul(GRAIN_REACH));
         grain <= MOST_GRAIN
             && (MARGIN.0..CELLS - MARGIN.0).all(|band| {
@@ -52,7 +66,9 @@ fn is_plain(pixels: &Pixels) -> bool {
                     let strays = |x: usize| peaks[x] > reach;
                     let corner = |x: usize, y: usize| (band * CELL + y) * SIDE + cell * CELL + x;
                     let is_marked = (mean.abs_diff(ground) > LEVELS || columns.into_iter().any(strays))
-                        && [0, CELL - 1].iter().all(|&x| [0, CELL - 1].iter().all(|&y| shows(corner(x, y))));
+                        && [0, CELL - 1]
+                            .iter()
+                            .all(|&x| [0, CELL - 1].iter().all(|&y| shows(pixels, corner(x, y))));
                     marked[band] |= u32::from(is_marked) << cell;
                 }
                 is_a_label(&marked)
@@ -66,9 +82,14 @@ fn is_a_label(marked: &[u32; CELLS]) -> bool {
     count(marked) <= LABEL_CELLS && marked.windows(LABEL_ROWS).any(|line| count(marked) - count(line) <= 2)
 }
 
-fn median(levels: impl Iterator<Item = u8>) -> u8 {
-    let mut counts = [0_u16; 256];
+fn histogram(levels: impl Iterator<Item = u8>) -> [u16; 256] {
+    let mut counts = [0; 256];
     levels.for_each(|level| counts[usize::from(level)] += 1);
+    counts
+}
+
+fn median(levels: impl Iterator<Item = u8>) -> u8 {
+    let counts = histogram(levels);
     let (half, mut below) = (counts.iter().sum::<u16>() / 2, 0);
     let passes_half = |&count: &u16| {
         below += count;

@@ -14,9 +14,9 @@ choices! {
     IntervalKind {
         /// Black, even if system bars show at the edges.
         Black = "black",
-        /// One flat colour other than black.
+        /// One colour, but for grain, a small label and system bars.
         Blank = "blank",
-        /// Nothing moves, or no frames arrive.
+        /// Nothing happens but a caret, a clock or a spinner, or no frames arrive.
         Still = "still",
         /// Quality is below [`Thresholds::poor_quality`].
         Poor = "poor",

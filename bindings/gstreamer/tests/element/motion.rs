@@ -45,6 +45,15 @@ fn a_freeze_is_on_the_bus_and_in_the_summary_unless_it_is_ignored() {
 }
 
 #[test]
+fn the_content_can_be_given_and_the_summary_says_what_was_taken() {
+    let (page, caps) = (Picture::screen(320, 900, 1), rgb_caps(&Picture::flat(320, 240, [0; 3])));
+    for (property, taken) in [("", "screen"), ("content=camera", "camera")] {
+        let mut rig = Rig::new(&format!("motion=true max-fps=2 {property}"), &caps);
+        assert_eq!(scroll(&mut rig, &page).summary().get("content"), Ok(taken));
+    }
+}
+
+#[test]
 fn a_rectangle_that_is_not_one_stops_the_start_and_says_why() {
     for rectangle in ["0,0,1", "0,0,320,240"] {
         let mut rig = Rig::stopped(&format!("ignore=\"{rectangle}\""));

@@ -37,8 +37,7 @@ fn a_size_that_changes_mid_stream_is_scored_at_each_size() {
     desk.write("shrinks.h264", [desk.read("large.h264"), desk.read("small.h264")].concat());
     let run = desk.run("score shrinks.h264 --crop 0,0,100,100 --format jsonl").exits(1).says(&["64×48"]);
     assert_eq!(run.rows().len(), 3);
-    let size =
-        |start_s, width, height| serde_json::json!({ "start_s": start_s, "width": width, "height": height });
+    let size = |start_s, width, height| serde_json::json!({ "start_s": start_s, "width": width, "height": height, "parts": 1 });
     let sizes = [size(0.0, 64, 48), size(0.12, 192, 144), size(0.24, 64, 48)];
     assert_eq!(desk.run("summary both.h264").exits(0).rows()[0]["sizes"].as_array().unwrap(), &sizes);
 }

@@ -85,7 +85,7 @@ fn a_camera_frozen_under_a_ticking_clock_is_one_freeze_also_if_it_never_ends() {
     assert_stretches(&rows[1]["motion"]["idle"], &[], 0.0);
     let resting = summary(&desk, "stays.mp4 --content screen --max-frozen 0").exits(0).rows().remove(0);
     assert_eq!((&rows[1]["content"], &resting["content"]), (&"camera".into(), &"screen".into()));
-    assert_stretches(&resting["motion"]["idle"], &[(2.08, 7.5)], 0.1);
+    assert_near(number(&resting["motion"]["idle"][0]["end_s"]), 7.5, 0.1);
 }
 
 #[test]

@@ -62,7 +62,7 @@ fn a_segment_that_starts_at_nine_seconds_is_three_long_in_any_container() {
 #[ignore = "needs ffmpeg"]
 fn a_first_frame_that_stays_for_many_minutes_is_no_stray() {
     let desk = Desk::new();
-    stamped(&desk, MOVING, "hung.ivf", &[0, 7000, 7001, 7002]);
+    stamped(&desk, &MOVING.replace("64x48", "320x240"), "hung.ivf", &[0, 7000, 7001, 7002]);
     assert_stretches(&summaries(&desk, "hung.ivf")[0]["intervals"], &[(0.0, 700.0)], 1e-3);
 }
 

@@ -12,12 +12,15 @@ use super::{Events, FrameDiff, MotionEvent, MotionKind};
 /// The least energy with which a motion starts, and of one that a camera can stop in the middle of.
 const MOVES: f32 = 0.03;
 const PLAINLY_MOVES: f32 = 0.3;
-/// A speaker who falls silent is in mid-motion for this much longer.
-const LATELY: Duration = Duration::from_millis(1000);
+/// A speaker who falls silent is in mid-motion for this much longer. If the picture then stays dead for the second time,
+/// which a quiet room's seldom does, it is the third.
+const LATELY: Duration = Duration::from_millis(700);
+const LONG_DEAD: Duration = Duration::from_millis(2500);
+const NOT_LONG_AGO: Duration = Duration::from_secs(5);
 /// By this time an encoder has finished mending a picture that has stopped.
 const SETTLED: Duration = Duration::from_millis(750);
 /// A stop is a rest if it is still in doubt after this long.
-const GIVEN_UP: Duration = Duration::from_secs(2);
+const GIVEN_UP: Duration = Duration::from_secs(3);
 /// Seconds over which the share of frames that live is taken, and the shares of a dead picture and of a living one.
 const LIFE_LAG: f32 = 0.25;
 const DEAD: f32 = 0.3;
@@ -39,8 +42,9 @@ pub(super) struct Stops {
     resuming: Option<Run>,
     /// When something first happened on a screen since then.
     stirred: Option<Duration>,
-    /// When it last moved plainly.
+    /// When it last moved plainly, and when it was last known to move or to live.
     moved: Option<Duration>,
+    lived: Duration,
     /// Since when it has been frozen, and when the last freeze ended.
     frozen: Option<Duration>,
     thawed: Duration,
@@ -57,6 +61,7 @@ impl Stops {
             resuming: None,
             stirred: None,
             moved: None,
+            lived: time,
             frozen: None,
             thawed: time,
         }
@@ -85,13 +90,8 @@ impl Stops {
         match (&mut self.motion, picture) {
             (Some(motion), Some(picture)) if !has_stopped => {
                 motion.push(picture);
-                self.stirred = None;
                 rate.add(time, picture.gap, picture.count, found);
-                if motion.last_step(|step| step.energy * f32::from(step.is_activity)) > PLAINLY_MOVES {
-                    rate.has_moved = true;
-                    self.moved = Some(time);
-                }
-                return;
+                return self.go_on(rate);
             }
             (_, Some(picture)) if is_calm || picture.energy > MOVES => {
                 self.resume(picture, filmed, rate, found)
@@ -109,15 +109,13 @@ impl Stops {
 
     /// Once an encoder has had time to mend it, a picture that has stopped is dead or still lives.
     fn judge_camera(&mut self, is_calm: bool, found: &mut Events) {
-        if let Some(motion) = self.motion {
-            let stopped = self.time.saturating_sub(motion.end());
-            if stopped < SETTLED.max(motion.cadence.longest()) {
-                return;
-            } else if self.life < DEAD && self.is_in_mid_motion() {
-                self.freeze(motion.end(), found);
-            } else if self.frozen.is_none() && (is_calm || stopped > GIVEN_UP) {
-                self.motion = None;
-            }
+        let stopped = self.time.saturating_sub(self.lived.max(self.thawed));
+        if self.motion.is_some_and(|motion| stopped < SETTLED.max(motion.cadence.longest())) {
+            return;
+        } else if self.life < DEAD && self.is_in_mid_motion() {
+            self.freeze(self.lived, found);
+        } else if self.frozen.is_none() && (is_calm || stopped > GIVEN_UP) {
+            self.lived = if self.motion.take().is_some() && is_calm { self.time } else { self.lived };
         }
         if is_calm {
             self.pictures.calm_down();
@@ -131,6 +129,13 @@ impl Stops {
             self.resuming.take().filter(|old| !filmed && old.first[0].time < run.first[0].time)
         {
             self.motion.take_if(|motion| failed.first[0].energy > 0.3 * motion.mean_energy);
+        }
+        // A picture like that ends a freeze even if no more follow it.
+        if filmed
+            && picture.is_activity
+            && self.motion.is_some_and(|motion| picture.energy > 0.5 * motion.mean_energy)
+        {
+            self.thaw(run.first[0].time, found);
         }
         if !run.is_motion() {
             self.resuming = Some(run);
@@ -148,20 +153,28 @@ impl Stops {
             if first.gap <= 5 * before.cadence.mean {
                 rate.add(first.time, first.gap, first.count, found);
             }
-            if froze {
+            if froze && self.thawed < first.time {
                 self.freeze(before.end(), found);
             }
         }
         self.thaw(first.time, found);
-        self.stirred = None;
-        rate.has_moved |= run.last.iter().all(|step| step.is_activity);
+        self.go_on(rate);
         rate.add(run.end(), run.end().saturating_sub(first.time), run.count, found);
     }
 
+    /// The motion has a new picture.
+    fn go_on(&mut self, rate: &mut Rate) {
+        let activity = |step: &Picture| step.energy * f32::from(step.is_activity);
+        if self.motion.is_some_and(|motion| motion.last_step(activity) > PLAINLY_MOVES) {
+            (self.moved, rate.has_moved) = (Some(self.time), true);
+        }
+        (self.lived, self.stirred) = (self.time, None);
+    }
+
     fn is_in_mid_motion(&self) -> bool {
-        self.motion
-            .zip(self.moved)
-            .is_some_and(|(motion, moved)| motion.end().saturating_sub(moved) <= LATELY)
+        let is_long_dead = self.time.saturating_sub(self.lived) >= LONG_DEAD && self.life < DEAD;
+        let longest = if is_long_dead { NOT_LONG_AGO } else { LATELY };
+        self.moved.is_some_and(|moved| self.lived.saturating_sub(moved) <= longest)
     }
 
     fn has_stopped(&self, now: Duration) -> bool {

@@ -50,6 +50,14 @@ fn a_room_that_falls_quiet_is_not_frozen_and_keeps_its_rate() {
 }
 
 #[test]
+fn a_camera_that_dies_in_a_quiet_moment_is_frozen_once_it_stays_dead() {
+    let scene = Canvas::scenery(320, 700, 1);
+    let judged =
+        play(&watching(), 25.0, 200, |index| Some(scene.rows(3 * index.min(30), 240).filmed(index.min(100))));
+    assert_spans(&spans(&judged.motion().freezes), &[(4.0, 8.0)], 1e-6);
+}
+
+#[test]
 fn only_a_screen_passes_a_rate_without_ever_moving() {
     let picture = Canvas::scenery(320, 240, 1);
     let broken = Content::ALL.iter().map(|&content| {
