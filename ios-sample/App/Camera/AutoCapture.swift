@@ -21,7 +21,7 @@ final class AutoCapture: @unchecked Sendable {
     private static let patience = 10
     private static let advice: [Hint: String] = [
         .tooDark: "Find more light", .tooBright: "Too bright", .glare: "Tilt to lose the glare",
-        .outOfFocus: "Out of focus", .holdStill: "Hold still",
+        .outOfFocus: "Out of focus", .holdStill: "Hold still", .flicker: "The light flickers: try another",
     ]
 
     let target: Target
@@ -33,6 +33,7 @@ final class AutoCapture: @unchecked Sendable {
 
     init(_ target: Target) async throws {
         var options = Options(admission: .dropNew, maxFPS: 15, shutter: target == .page ? .page : .face)
+        options.content = .camera
         options.motion = MotionOptions()
         options.tiles = true
         options.thumbnails = Size(width: 480, height: 480)

@@ -23,11 +23,13 @@ public final class RecorderTap: Sendable {
     /// Loads the model, which blocks, so make the tap before the recording starts.
     ///
     /// Whatever `options` say, the timebase is the recording's and the latest frame is kept: a screen that
-    /// has become static sends nothing more, so its last frame must be scored.
+    /// has become static sends nothing more, so its last frame must be scored. The content is
+    /// ``ContentKind/screen``, unless they name another.
     public init(_ options: Options = .broadcastExtension) throws {
         var options = options
         (options.timebase, options.admission) = (.recording, .keepLatest)
         stream = try FrameStream(options)
+        try bridged { try stream.native.assumeContent(content: ContentKind.screen.rawValue) }
     }
 
     /// Begins to take frames. Those that arrived before are no part of the recording.

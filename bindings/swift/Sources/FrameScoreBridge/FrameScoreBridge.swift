@@ -780,6 +780,11 @@ public protocol NativeSessionProtocol: AnyObject, Sendable {
      */
     func takeFrame(action: Int32, planeCount: Int32, plane0: Data, rowStride0: Int32, pixelStride0: Int32, plane1: Data, rowStride1: Int32, pixelStride1: Int32, plane2: Data, rowStride2: Int32, pixelStride2: Int32, format: Int32, width: Int32, height: Int32, matrix: Int32, fullRange: Bool, transfer: Int32, cropX: Int32, cropY: Int32, cropWidth: Int32, cropHeight: Int32, regionX: Float, regionY: Float, regionWidth: Float, regionHeight: Float, subjectX: Float, subjectY: Float, subjectWidth: Float, subjectHeight: Float, rotation: Int32, mirror: Bool, timestamp: Int64) throws  -> Int64
     
+    /**
+     * For a tap or an adapter that knows what its source records. The options' own word comes first.
+     */
+    func assumeContent(content: String) throws 
+    
     func captured()  -> NativeBestFrame?
     
     /**
@@ -961,6 +966,18 @@ open func takeFrame(action: Int32, planeCount: Int32, plane0: Data, rowStride0: 
         }
         }
 })
+}
+    
+    /**
+     * For a tap or an adapter that knows what its source records. The options' own word comes first.
+     */
+open func assumeContent(content: String)throws   {try rustCallWithError(FfiConverterTypeNativeError_lift) {
+        uniffiCallStatus in
+    uniffi_framescore_ffi_fn_method_nativesession_assume_content(
+            self.uniffiCloneHandle(),
+        FfiConverterString.lower(content),uniffiCallStatus
+    )
+}
 }
     
 open func captured() -> NativeBestFrame?  {
@@ -2143,10 +2160,11 @@ public struct NativeOptions: Equatable, Hashable {
     public let tiles: Bool?
     public let engine: String?
     public let bestEvery: Int64?
+    public let content: String?
 
     // Default memberwise initializers are never public by default, so we
     // declare one manually.
-    public init(model: NativeModel, settings: NativeSettings?, accelerator: String?, threads: Int32?, runtimePath: String?, memoryBudget: Int64?, admission: String?, maxFps: Double?, resultCapacity: Int32?, timebase: String?, poorQuality: Float?, minDuration: Int64?, minStill: Int64?, bestFrames: Int32?, thumbnails: NativeSize?, shutter: NativeShutter?, motion: NativeMotionOptions?, ignore: [NativeRegion], live: Bool?, display: NativeSize?, tiles: Bool?, engine: String?, bestEvery: Int64?) {
+    public init(model: NativeModel, settings: NativeSettings?, accelerator: String?, threads: Int32?, runtimePath: String?, memoryBudget: Int64?, admission: String?, maxFps: Double?, resultCapacity: Int32?, timebase: String?, poorQuality: Float?, minDuration: Int64?, minStill: Int64?, bestFrames: Int32?, thumbnails: NativeSize?, shutter: NativeShutter?, motion: NativeMotionOptions?, ignore: [NativeRegion], live: Bool?, display: NativeSize?, tiles: Bool?, engine: String?, bestEvery: Int64?, content: String?) {
         self.model = model
         self.settings = settings
         self.accelerator = accelerator
@@ -2170,6 +2188,7 @@ public struct NativeOptions: Equatable, Hashable {
         self.tiles = tiles
         self.engine = engine
         self.bestEvery = bestEvery
+        self.content = content
     }
 
     
@@ -2210,7 +2229,8 @@ public struct FfiConverterTypeNativeOptions: FfiConverterRustBuffer {
                 display: FfiConverterOptionTypeNativeSize.read(from: &buf), 
                 tiles: FfiConverterOptionBool.read(from: &buf), 
                 engine: FfiConverterOptionString.read(from: &buf), 
-                bestEvery: FfiConverterOptionInt64.read(from: &buf)
+                bestEvery: FfiConverterOptionInt64.read(from: &buf), 
+                content: FfiConverterOptionString.read(from: &buf)
         )
     }
 
@@ -2238,6 +2258,7 @@ public struct FfiConverterTypeNativeOptions: FfiConverterRustBuffer {
         FfiConverterOptionBool.write(value.tiles, into: &buf)
         FfiConverterOptionString.write(value.engine, into: &buf)
         FfiConverterOptionInt64.write(value.bestEvery, into: &buf)
+        FfiConverterOptionString.write(value.content, into: &buf)
     }
 }
 
@@ -3074,6 +3095,7 @@ public struct NativeSummary: Equatable, Hashable {
     public let modelVersion: String?
     public let sizes: [NativeSizeChange]
     public let motion: NativeMotion?
+    public let content: String
     /**
      * Opaque, for `check_limits`.
      */
@@ -3081,7 +3103,7 @@ public struct NativeSummary: Equatable, Hashable {
 
     // Default memberwise initializers are never public by default, so we
     // declare one manually.
-    public init(frames: Int64, duration: Int64, quality: NativeQualitySpread?, blurTime: Int64, noiseTime: Int64, compressionTime: Int64, underexposureTime: Int64, overexposureTime: Int64, intervals: [NativeInterval], best: [NativeBestFrame], modelVersion: String?, sizes: [NativeSizeChange], motion: NativeMotion?, 
+    public init(frames: Int64, duration: Int64, quality: NativeQualitySpread?, blurTime: Int64, noiseTime: Int64, compressionTime: Int64, underexposureTime: Int64, overexposureTime: Int64, intervals: [NativeInterval], best: [NativeBestFrame], modelVersion: String?, sizes: [NativeSizeChange], motion: NativeMotion?, content: String, 
         /**
          * Opaque, for `check_limits`.
          */evidence: String) {
@@ -3098,6 +3120,7 @@ public struct NativeSummary: Equatable, Hashable {
         self.modelVersion = modelVersion
         self.sizes = sizes
         self.motion = motion
+        self.content = content
         self.evidence = evidence
     }
 
@@ -3130,6 +3153,7 @@ public struct FfiConverterTypeNativeSummary: FfiConverterRustBuffer {
                 modelVersion: FfiConverterOptionString.read(from: &buf), 
                 sizes: FfiConverterSequenceTypeNativeSizeChange.read(from: &buf), 
                 motion: FfiConverterOptionTypeNativeMotion.read(from: &buf), 
+                content: FfiConverterString.read(from: &buf), 
                 evidence: FfiConverterString.read(from: &buf)
         )
     }
@@ -3148,6 +3172,7 @@ public struct FfiConverterTypeNativeSummary: FfiConverterRustBuffer {
         FfiConverterOptionString.write(value.modelVersion, into: &buf)
         FfiConverterSequenceTypeNativeSizeChange.write(value.sizes, into: &buf)
         FfiConverterOptionTypeNativeMotion.write(value.motion, into: &buf)
+        FfiConverterString.write(value.content, into: &buf)
         FfiConverterString.write(value.evidence, into: &buf)
     }
 }
@@ -4503,6 +4528,9 @@ private let initializationResult: InitializationResult = {
         return InitializationResult.apiChecksumMismatch
     }
     if (uniffi_framescore_ffi_checksum_method_nativesession_take_frame() != 33171) {
+        return InitializationResult.apiChecksumMismatch
+    }
+    if (uniffi_framescore_ffi_checksum_method_nativesession_assume_content() != 43417) {
         return InitializationResult.apiChecksumMismatch
     }
     if (uniffi_framescore_ffi_checksum_method_nativesession_captured() != 38841) {

@@ -303,6 +303,11 @@ uint64_t uniffi_framescore_ffi_fn_constructor_nativesession_new(int8_t is_stream
 int64_t uniffi_framescore_ffi_fn_method_nativesession_take_frame(uint64_t ptr, int32_t action, int32_t plane_count, ForeignBytes plane0, int32_t row_stride0, int32_t pixel_stride0, ForeignBytes plane1, int32_t row_stride1, int32_t pixel_stride1, ForeignBytes plane2, int32_t row_stride2, int32_t pixel_stride2, int32_t format, int32_t width, int32_t height, int32_t matrix, int8_t full_range, int32_t transfer, int32_t crop_x, int32_t crop_y, int32_t crop_width, int32_t crop_height, float region_x, float region_y, float region_width, float region_height, float subject_x, float subject_y, float subject_width, float subject_height, int32_t rotation, int8_t mirror, int64_t timestamp, RustCallStatus *_Nonnull out_status
 );
 #endif
+#ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVESESSION_ASSUME_CONTENT
+#define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVESESSION_ASSUME_CONTENT
+void uniffi_framescore_ffi_fn_method_nativesession_assume_content(uint64_t ptr, RustBuffer content, RustCallStatus *_Nonnull out_status
+);
+#endif
 #ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVESESSION_CAPTURED
 #define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_FN_METHOD_NATIVESESSION_CAPTURED
 RustBuffer uniffi_framescore_ffi_fn_method_nativesession_captured(uint64_t ptr, RustCallStatus *_Nonnull out_status
@@ -727,6 +732,12 @@ uint16_t uniffi_framescore_ffi_checksum_method_nativetopics_wait_past(void
 #ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVESESSION_TAKE_FRAME
 #define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVESESSION_TAKE_FRAME
 uint16_t uniffi_framescore_ffi_checksum_method_nativesession_take_frame(void
+    
+);
+#endif
+#ifndef UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVESESSION_ASSUME_CONTENT
+#define UNIFFI_FFIDEF_UNIFFI_FRAMESCORE_FFI_CHECKSUM_METHOD_NATIVESESSION_ASSUME_CONTENT
+uint16_t uniffi_framescore_ffi_checksum_method_nativesession_assume_content(void
     
 );
 #endif

@@ -78,6 +78,30 @@ final class MotionTests: XCTestCase {
         }
     }
 
+    func testAPictureThatStopsForGoodIsAFrozenCameraOrARestingScreen() throws {
+        let camera = try summary { ($0.motion, $0.content) = (.init(), .camera) }
+        let screen = try summary { ($0.motion, $0.content) = (.init(), .screen) }
+        XCTAssertEqual([camera.content, screen.content], [.camera, .screen])
+        assertSpans(try XCTUnwrap(camera.motion).freezes.map { ($0.start, $0.end) }, [2, 2.5, 4, 8])
+        assertSpans(try XCTUnwrap(screen.motion).freezes.map { ($0.start, $0.end) }, [2, 2.5])
+        XCTAssertEqual([camera.motion?.idle.count, screen.motion?.idle.count], [0, 1])
+    }
+
+    func testACamerasFreezeIsToldOfWithinASecondOfItsStartAndAgainAtItsEnd() throws {
+        let scorer = try FrameScorer(.model("mean") { ($0.motion, $0.content) = (.init(), .camera) })
+        func freezes(after frames: ArraySlice<Frame>) throws -> [MotionEvent] {
+            for frame in frames { _ = try scorer.score(frame) }
+            return scorer.takeMotion().filter { [.freezeStarted, .freeze].contains($0.kind) }
+        }
+        let frames = recording()
+        let started = try freezes(after: frames[50..<100])
+        XCTAssertEqual(started.map(\.kind), [.freezeStarted])
+        XCTAssertEqual(started.map(\.start), [4])
+        XCTAssertEqual(try freezes(after: frames[100...]), [])
+        try scorer.end(at: 8)
+        XCTAssertEqual(try freezes(after: []), [MotionEvent(kind: .freeze, start: 4, end: 8)])
+    }
+
     func testAnIgnoredPartDoesNotMove() throws {
         let scorer = try FrameScorer(
             .model("mean") { ($0.motion, $0.ignore) = (.init(), [Region(x: 0, y: 0, width: 1, height: 0.6)]) }

@@ -67,6 +67,16 @@ final class RecorderTapTests: XCTestCase {
         XCTAssertEqual(try XCTUnwrap(tap.stream.latest?.quality), 0.2, accuracy: 1e-5)
     }
 
+    func testTheContentIsAScreenUnlessTheOptionsSayOtherwise() throws {
+        func taken(_ given: ContentKind?) throws -> ContentKind {
+            let tap = try RecorderTap(.model("mean") { $0.content = given })
+            // A stream that knows nothing is a screen's too, but would take this word.
+            try tap.stream.native.assumeContent(content: "camera")
+            return tap.stop().content
+        }
+        XCTAssertEqual(try [nil, .auto, .camera].map(taken), [.screen, .screen, .camera])
+    }
+
     func testABadFrameDoesNotEndTheRecording() throws {
         let tap = try RecorderTap(.model("mean"))
         tap.start()

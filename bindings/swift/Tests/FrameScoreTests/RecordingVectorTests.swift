@@ -34,6 +34,7 @@ final class RecordingVectorTests: XCTestCase {
             let modelVersion: String?
             let sizes: [[String: Double]]
             let motion: Moved
+            let content: String
         }
 
         struct Given: Decodable {
@@ -120,6 +121,7 @@ final class RecordingVectorTests: XCTestCase {
         XCTAssertEqual(summary.frames, expected.frames)
         XCTAssertEqual(summary.duration, expected.durationS)
         XCTAssertEqual(summary.modelVersion, expected.modelVersion)
+        XCTAssertEqual(summary.content.rawValue, expected.content)
         let spread = try XCTUnwrap(summary.quality)
         assertNear(
             [spread.min, spread.p10, spread.p50, spread.p90, spread.max, spread.mean],

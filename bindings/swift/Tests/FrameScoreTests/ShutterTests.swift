@@ -3,7 +3,7 @@ import XCTest
 
 final class ShutterTests: XCTestCase {
     /// Lines of glyphs, whose right half lies in deep shadow. The subject is one half.
-    private func page(lit: Bool, at timestamp: TimeInterval? = nil) -> Frame {
+    private func page(lit: Bool, at timestamp: TimeInterval? = nil, lightPercent: Int = 100) -> Frame {
         let bytes = (0..<448 * 448).map { index -> UInt8 in
             let (y, x) = index.quotientAndRemainder(dividingBy: 448)
             let (column, across) = (x / 2).quotientAndRemainder(dividingBy: 7)
@@ -11,7 +11,8 @@ final class ShutterTests: XCTestCase {
             let glyph: Int = (column * (7 + line) + line * 13) % 5
             let isOnStroke: Bool = across == glyph || down == 2 * glyph
             let level: Int = across < 5 && down < 8 && isOnStroke ? 40 : 180
-            return UInt8(level * min(max(300 - x, 25), 150) / 150)
+            let shaded: Int = level * min(max(300 - x, 25), 150) / 150
+            return UInt8(shaded * lightPercent / 100)
         }
         var frame = Frame(bytes, format: .gray, width: 448, height: 448, timestamp: timestamp)
         frame.subject = Region(x: lit ? -0.1 : 0.55, y: 0, width: 0.55, height: 1)
@@ -43,6 +44,15 @@ final class ShutterTests: XCTestCase {
             XCTAssertEqual(try scorer.score(frame).hint, .noSubject)
         }
         XCTAssertNil(scorer.captured)
+    }
+
+    func testAPresetSaysWhenTheLightFlickers() throws {
+        let scorer = try FrameScorer(Options(shutter: .page))
+        let hints = try (0..<12).map { (index: Int) -> Hint? in
+            let light: Int = index.isMultiple(of: 2) ? 100 : 80
+            return try scorer.score(page(lit: true, at: Double(index) / 25, lightPercent: light)).hint
+        }
+        XCTAssertEqual(hints.last, .flicker)
     }
 
     func testAPresetsLimitsReachTheCore() throws {

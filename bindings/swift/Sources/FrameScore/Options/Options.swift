@@ -45,6 +45,8 @@ public struct Options: Sendable, Hashable {
     public var shutter: Shutter?
     /// Measures smoothness, freezes and idle time. A little of every frame is then read, also of a refused one.
     public var motion: MotionOptions?
+    /// What is recorded, which decides whether a picture that stops is frozen or resting. The default finds out.
+    public var content: ContentKind?
     /// Parts of the picture, such as a clock or a logo, to leave out of the default model's score, and
     /// of motion, still and black. An own model still sees them, and a warning says so.
     public var ignore: [Region] = []
@@ -58,13 +60,14 @@ public struct Options: Sendable, Hashable {
     /// The options that most apps set. The others are properties.
     public init(
         model: Model = .embedded, settings: ModelSettings = ModelSettings(), admission: Admission? = nil,
-        maxFPS: Double? = nil, shutter: Shutter? = nil
+        maxFPS: Double? = nil, shutter: Shutter? = nil, content: ContentKind? = nil
     ) {
         self.model = model
         self.settings = settings
         self.admission = admission
         self.maxFPS = maxFPS
         self.shutter = shutter
+        self.content = content
     }
 
     /// For a broadcast extension, which the system ends at 50 MB: one CPU thread, ten frames a second, and a
@@ -140,7 +143,8 @@ extension Options {
             display: display?.native(),
             tiles: tiles,
             engine: engine?.rawValue,
-            bestEvery: bestEvery.map { try nanoseconds($0, "the stretch for best frames") })
+            bestEvery: bestEvery.map { try nanoseconds($0, "the stretch for best frames") },
+            content: content?.rawValue)
         return try bridged { try NativeSession(isStream: isStream, options: native, modelBytes: bytes) }
     }
 }

@@ -8,6 +8,8 @@ public struct Hint: Choice, RawRepresentable {
     public static let tooBright = Self(rawValue: "too_bright")
     /// The camera or the subject moves.
     public static let holdStill = Self(rawValue: "hold_still")
+    /// The light keeps changing, or bands of it roll over the picture.
+    public static let flicker = Self(rawValue: "flicker")
     /// A reflection hides a part of the subject.
     public static let glare = Self(rawValue: "glare")
     /// The subject is soft, in whole or in part, or there is nothing to focus on.

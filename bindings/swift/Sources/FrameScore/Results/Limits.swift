@@ -13,7 +13,8 @@ public struct Limits: Sendable, Hashable {
     public var maxStill: TimeInterval?
     /// The longest poor stretch. Without ``maxBlank``, a black or blank one counts too.
     public var maxPoor: TimeInterval?
-    /// The fewest different pictures a second while the picture moves. It needs ``Options/motion``.
+    /// The fewest different pictures a second while the picture moves. Only a screen may never move. It needs
+    /// ``Options/motion``.
     public var minFPS: Double?
     /// The most time that may be frozen, in all. It needs ``Options/motion``.
     public var maxFrozen: TimeInterval?

@@ -18,13 +18,13 @@ public struct Interval: Sendable, Hashable {
     public struct Kind: Choice, RawRepresentable {
         /// Black, even if system bars show at the edges.
         public static let black = Self(rawValue: "black")
-        /// One flat colour other than black.
+        /// Nothing to see, in a colour other than black. There may be grain, a small label or system bars.
         public static let blank = Self(rawValue: "blank")
         /// Nothing moves, or no frames arrive.
         public static let still = Self(rawValue: "still")
         /// Quality is below ``Thresholds/poorQuality``.
         public static let poor = Self(rawValue: "poor")
-        /// Motion stopped and then jumped on. In ``Motion/freezes``.
+        /// A camera stopped, or a screen's motion stopped and then jumped on. In ``Motion/freezes``.
         public static let freeze = Self(rawValue: "freeze")
         /// Nothing happened but a caret, a spinner or a clock. In ``Motion/idle``.
         public static let idle = Self(rawValue: "idle")

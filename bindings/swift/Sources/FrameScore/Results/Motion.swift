@@ -5,7 +5,7 @@ internal import FrameScoreBridge
 public struct Motion: Sendable, Hashable {
     /// Different pictures a second while the picture moves; `nil` if it never does.
     public var fps: Double?
-    /// Where motion stopped and then jumped on.
+    /// Where a camera stopped, or a screen's motion stopped and then jumped on.
     public var freezes: [Interval] = []
     /// Where nothing happened but a caret, a spinner or a clock: what an editor would trim.
     public var idle: [Interval] = []

@@ -5,12 +5,15 @@ internal import FrameScoreBridge
 public struct MotionEvent: Sendable, Hashable {
     /// What an event tells of.
     public struct Kind: Choice, RawRepresentable {
-        /// The picture was frozen from `start` to `end`. This is known only once it has jumped on.
+        /// The picture has been frozen since `start`. Of a camera this is known within a second, and of a screen
+        /// only once it has jumped on.
+        public static let freezeStarted = Self(rawValue: "freeze_started")
+        /// The freeze ran from `start` to `end`.
         public static let freeze = Self(rawValue: "freeze")
         /// Nothing has happened since `start`; `end` is when that had lasted long enough.
         public static let idleStarted = Self(rawValue: "idle_started")
         /// The idle stretch ran from `start` to `end`. If they are equal it is withdrawn: it turned out to be
-        /// a freeze, or slow typing.
+        /// a freeze.
         public static let idleEnded = Self(rawValue: "idle_ended")
         /// The picture rate from `start` to `end`, about once a second while the picture moves. One without
         /// `fps` says that it has come to rest.

@@ -37,6 +37,8 @@ public struct Summary: Sendable, Hashable {
     public var sizes: [SizeChange] = []
     /// Smoothness, freezes and idle time; `nil` without ``Options/motion``.
     public var motion: Motion?
+    /// What it was taken for. The core never gives ``ContentKind/auto``.
+    public var content = ContentKind.screen
 
     /// What the core gave, with its evidence for ``check(_:)``; `nil` in a fake.
     private(set) var source: NativeSummary?
@@ -103,6 +105,7 @@ extension Summary {
                 parts: Int($0.parts))
         }
         motion = native.motion.map(Motion.init(_:))
+        content = ContentKind(rawValue: native.content)
         frames = Int(native.frames)
         duration = seconds(native.duration)
         quality = native.quality.map {

@@ -72,6 +72,13 @@ public interface FrameStream : Scoring {
      */
     public fun readValues(score: Score, values: FloatArray): Boolean
 
+    /**
+     * For a tap or an adapter that knows its source. It counts only while the content is [Content.AUTO], so
+     * [Options.content] and an earlier call come first. It may wait for the scoring thread: call it once, not for every
+     * frame.
+     */
+    public fun assumeContent(content: Content) {}
+
     /** Lowers the rate while the device is hot or saving power. On Android, `followDeviceState` calls this. */
     public fun setDeviceState(thermal: Thermal, isLowPower: Boolean)
 

@@ -27,7 +27,7 @@ public class Interval @JvmOverloads constructor(
             @JvmField
             public val BLACK: Kind = Kind("black")
 
-            /** One flat colour other than black. */
+            /** Nothing to see, in a colour other than black. There may be grain, a small label or system bars. */
             @JvmField
             public val BLANK: Kind = Kind("blank")
 

@@ -14,7 +14,7 @@ public class Limits @JvmOverloads constructor(
     public val maxStillMillis: Long? = null,
     /** The longest poor stretch. Without [maxBlankMillis], a black or blank one counts too. */
     public val maxPoorMillis: Long? = null,
-    /** The fewest different pictures a second while the picture moves. It needs [Options.motion]. */
+    /** The fewest different pictures a second in motion. Only a screen may never move. It needs [Options.motion]. */
     public val minFps: Double? = null,
     /** The most time that may be frozen, in all. It needs [Options.motion]. */
     public val maxFrozenMillis: Long? = null,

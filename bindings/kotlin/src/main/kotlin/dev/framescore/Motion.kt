@@ -19,7 +19,7 @@ public class MotionOptions @JvmOverloads constructor(
 public class Motion(
     /** Different pictures a second while the picture moved. Null if it never did. */
     public val fps: Double? = null,
-    /** Where motion stopped and then jumped on. */
+    /** Where a camera stopped, or a screen's motion stopped and then jumped on. */
     public val freezes: List<Interval> = emptyList(),
     /** Where nothing happened but a caret, a spinner or a clock: what an editor would trim. */
     public val idle: List<Interval> = emptyList(),
@@ -45,7 +45,14 @@ public class MotionEvent(
     /** Later versions may add kinds, so a `when` needs an `else`. */
     public class Kind internal constructor(name: String) : Named(name) {
         public companion object {
-            /** Motion stopped, and has now jumped on. */
+            /**
+             * The picture has been frozen since the start. Of a camera this is known within a second, and of a screen
+             * only once it has jumped on.
+             */
+            @JvmField
+            public val FREEZE_STARTED: Kind = Kind("freeze_started")
+
+            /** A freeze is over. */
             @JvmField
             public val FREEZE: Kind = Kind("freeze")
 

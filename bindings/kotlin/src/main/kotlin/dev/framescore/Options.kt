@@ -59,6 +59,8 @@ public class Options(
     public val engine: Engine? = null,
     /** Also picks the sharpest frame of each stretch of this length: [FrameStream.picks], [FrameScorer.takePicks]. */
     public val bestEveryMillis: Long? = null,
+    /** What is recorded, which decides whether a picture that stops is frozen or resting. The default finds out. */
+    public val content: Content? = null,
 ) : Value() {
     internal fun copy(
         model: Model = this.model,
@@ -82,10 +84,11 @@ public class Options(
         tiles: Boolean? = this.tiles,
         engine: Engine? = this.engine,
         bestEveryMillis: Long? = this.bestEveryMillis,
+        content: Content? = this.content,
     ) = Options(
         model, settings, accelerator, threads, runtimePath, memoryBudgetBytes, admission, maxFps, resultCapacity,
         timebase, thresholds, bestFrames, thumbnails, shutter, motion, ignore, isLive, display, tiles, engine,
-        bestEveryMillis,
+        bestEveryMillis, content,
     )
 
     /** For Java, and for options that start from others. Each method sets the property of its name. */
@@ -131,6 +134,8 @@ public class Options(
         public fun engine(value: Engine?): Builder = apply { built = built.copy(engine = value) }
 
         public fun bestEveryMillis(value: Long?): Builder = apply { built = built.copy(bestEveryMillis = value) }
+
+        public fun content(value: Content?): Builder = apply { built = built.copy(content = value) }
 
         public fun build(): Options = built
     }
@@ -195,4 +200,5 @@ internal fun Options.toNative(runtimePath: String?) = NativeOptions(
     tiles = tiles,
     engine = engine?.name,
     bestEvery = bestEveryMillis?.let(MILLISECONDS::toNanos),
+    content = content?.coreName,
 )

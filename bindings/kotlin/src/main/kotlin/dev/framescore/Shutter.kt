@@ -64,6 +64,10 @@ public class Hint internal constructor(name: String) : Named(name) {
         @JvmField
         public val HOLD_STILL: Hint = Hint("hold_still")
 
+        /** The light keeps changing, or bands of it roll over the picture. */
+        @JvmField
+        public val FLICKER: Hint = Hint("flicker")
+
         /** A reflection hides a part of the subject. */
         @JvmField
         public val GLARE: Hint = Hint("glare")

@@ -1,5 +1,6 @@
 package dev.framescore
 
+import dev.framescore.internal.choice
 import dev.framescore.internal.ffi.NativeBestFrame
 import dev.framescore.internal.ffi.NativeImage
 import dev.framescore.internal.ffi.NativeSummary
@@ -24,6 +25,8 @@ public class Summary(
     public val sizes: List<SizeChange> = emptyList(),
     /** Null unless [Options.motion] asked for it. */
     public val motion: Motion? = null,
+    /** What it was taken for. The core never gives [Content.AUTO]. */
+    public val content: Content = Content.SCREEN,
 ) : Value() {
     @Transient
     @Volatile
@@ -40,7 +43,7 @@ public class Summary(
     public fun check(limits: Limits): List<Violation> = checker(limits)
 
     internal fun checkedBy(checker: (Limits) -> List<Violation>) =
-        Summary(frames, durationNanos, quality, defectNanos, intervals, best, modelVersion, sizes, motion)
+        Summary(frames, durationNanos, quality, defectNanos, intervals, best, modelVersion, sizes, motion, content)
             .also { it.checker = checker }
 }
 
@@ -91,6 +94,7 @@ internal fun NativeSummary.toPublic() = Summary(
     modelVersion = modelVersion,
     sizes = sizes.map { SizeChange(it.start, Size(it.width, it.height), it.parts) },
     motion = motion?.toPublic(),
+    content = checkNotNull(choice<Content>(content)),
 ).checkedBy(evidenceChecker(evidence))
 
 internal fun NativeBestFrame.toPublic() = BestFrame(sequence, timestamp, quality)

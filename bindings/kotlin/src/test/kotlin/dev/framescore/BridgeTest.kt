@@ -26,6 +26,7 @@ class BridgeTest {
         val choices = settings.map { Options(settings = it) } +
             Accelerator.entries.map { Options(accelerator = it) } +
             Admission.entries.map { Options(admission = it) } +
+            Content.entries.map { Options(content = it) } +
             Timebase.entries.map { Options(timebase = it) }
         // Names are read first, so a call that gets as far as the absent file has had them all accepted.
         for (options in choices) {

@@ -11,7 +11,7 @@ import kotlin.test.assertNull
 import kotlin.test.assertTrue
 
 class MotionTest {
-    private val watching = mean.copy(motion = MotionOptions(), isLive = false)
+    private val watching = mean.copy(motion = MotionOptions(), isLive = false, content = Content.SCREEN)
 
     /** At 25 frames a second: a pan that freezes from 2 s to 3 s and jumps on, then from 5 s to 8 s rests. */
     private val clip = List(200) { index ->
@@ -78,6 +78,33 @@ class MotionTest {
             val events = stream.motion.toList()
             assertFreezeAndRest(stream.summary(), events)
             assertEquals(Size(1920, 1080), events.single { it.kind == MotionEvent.Kind.RESIZED }.size)
+        }
+    }
+
+    @Test
+    fun `a picture that stops for good is a frozen camera or a resting screen, as the option says`() {
+        fun judged(content: Content) = FrameScorer.open(Options.Builder(watching).content(content).build()).use {
+            clip.drop(75).forEach { frame -> it.score(frame()) }
+            it.endAt(8 * SECOND)
+            it.summary()
+        }
+        val (camera, screen) = judged(Content.CAMERA) to judged(Content.SCREEN)
+        assertEquals(Content.CAMERA to Content.SCREEN, camera.content to screen.content)
+        assertNear(5 * SECOND to 8 * SECOND, camera.motion!!.freezes.single())
+        assertNear(5 * SECOND to 8 * SECOND, screen.motion!!.idle.single())
+        assertEquals(emptyList(), camera.motion.idle + screen.motion.freezes)
+    }
+
+    @Test
+    fun `a camera's freeze is told of within a second of its start, and again at its end`() {
+        FrameScorer.open(watching.copy(content = Content.CAMERA)).use { scorer ->
+            fun freezes() = scorer.takeMotion().filter { it.kind.name.startsWith("freeze") }
+            clip.subList(75, 150).forEach { scorer.score(it()) }
+            val started = freezes().single()
+            assertEquals(MotionEvent.Kind.FREEZE_STARTED to 5 * SECOND, started.kind to started.startNanos)
+            clip.drop(150).forEach { scorer.score(it()) }
+            scorer.endAt(8 * SECOND)
+            assertEquals(listOf(MotionEvent(MotionEvent.Kind.FREEZE, 5 * SECOND, 8 * SECOND)), freezes())
         }
     }
 

@@ -8,14 +8,15 @@ import kotlin.test.assertNotNull
 
 class ShutterTest {
     /** Lines of glyphs, whose right half lies in deep shadow. */
-    private val page = ByteArray(448 * 448) {
+    private fun page(lightPercent: Int) = ByteArray(448 * 448) {
         val (x, y) = it % 448 to it / 448
         val glyph = (x / 14 * (7 + y / 32) + y / 32 * 13) % 5
         val (across, down) = x % 14 / 2 to y % 32 / 2
         val isInk = across < 5 && down < 8 && (across == glyph || down == 2 * glyph)
-        ((if (isInk) 40 else 180) * (300 - x).coerceIn(25, 150) / 150).toByte()
+        ((if (isInk) 40 else 180) * (300 - x).coerceIn(25, 150) / 150 * lightPercent / 100).toByte()
     }.let { Frame.of(PixelFormat.GRAY, 448, 448, it) }
 
+    private val page = page(100)
     private val lit = page.withSubject(Region(-0.1f, 0f, 0.55f, 1f))
 
     private fun FrameScorer.show(frame: Frame, quarters: IntRange) =
@@ -44,6 +45,15 @@ class ShutterTest {
             assertEquals(List(4) { Hint.NO_SUBJECT }, scorer.show(lit.withSubject(Region.EMPTY), 0..3).map { it.hint })
             assertEquals(null, scorer.captured)
         }
+    }
+
+    @Test
+    fun `a preset says when the light flickers`() {
+        val hints = FrameScorer.open(Options(shutter = Shutter.PAGE)).use { scorer ->
+            val lights = listOf(100, 80).map { page(it).withSubject(lit.subject) }
+            List(12) { scorer.score(lights[it % 2].withTimestamp(it * 40 * MILLI)).hint }
+        }
+        assertEquals(Hint.FLICKER, hints.last(), "$hints")
     }
 
     @Test

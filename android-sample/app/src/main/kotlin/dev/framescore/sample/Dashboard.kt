@@ -91,6 +91,7 @@ class Dashboard(context: Context) : LinearLayout(context) {
     private fun describe(event: MotionEvent?) = when (event?.kind) {
         null -> "none yet"
         MotionEvent.Kind.RATE -> event.fps?.let { "%.0f pictures a second".format(it) } ?: "at rest"
+        MotionEvent.Kind.FREEZE_STARTED -> "frozen since ${seconds(event.startNanos)}"
         MotionEvent.Kind.FREEZE -> "froze for ${seconds(event.endNanos - event.startNanos)}"
         MotionEvent.Kind.IDLE_STARTED -> "idle since ${seconds(event.startNanos)}"
         else -> event.kind.name.replace('_', ' ')

@@ -54,6 +54,7 @@ class GuideView(context: Context) : View(context) {
     private fun describe(score: Score) = when (score.hint) {
         Hint.TOO_DARK -> "Find more light"
         Hint.TOO_BRIGHT -> "Too bright"
+        Hint.FLICKER -> "The light flickers: try another"
         Hint.GLARE -> "Tilt away from the glare"
         Hint.OUT_OF_FOCUS -> "Out of focus: move back a little"
         Hint.HOLD_STILL -> "Hold still"

@@ -6,6 +6,7 @@ import android.os.HandlerThread
 import android.util.Log
 import android.view.Surface
 import dev.framescore.Admission
+import dev.framescore.Content
 import dev.framescore.FrameStream
 import dev.framescore.InvalidArgumentException
 import dev.framescore.RecorderTapException
@@ -30,7 +31,7 @@ import java.util.concurrent.locks.LockSupport
 
 /**
  * Lets one virtual display feed both an encoder and a [FrameStream]. Give the display [surface] in place of the
- * encoder's own. It needs OpenGL ES 3.
+ * encoder's own. It needs OpenGL ES 3. The stream's content is [Content.SCREEN], unless its options name another.
  *
  * Each frame is drawn to the encoder and then offered to the stream. Only those that the stream demands are read back,
  * and the last one. They are submitted on another thread, so scoring never holds up the encoder. If scoring or reading
@@ -94,6 +95,7 @@ public class RecorderTap internal constructor(
         if (maxVideoFps != null && maxVideoFps !in 0.001..1000.0) {
             throw InvalidArgumentException("maxVideoFps cannot be $maxVideoFps; give 0.001 to 1,000, or null")
         }
+        stream.assumeContent(Content.SCREEN)
     }
 
     private val thread = HandlerThread("framescore-tap").apply { start() }

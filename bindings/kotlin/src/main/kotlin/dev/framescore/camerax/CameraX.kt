@@ -9,6 +9,7 @@ import android.graphics.Matrix
 import androidx.camera.core.ImageAnalysis
 import androidx.camera.core.ImageProxy
 import dev.framescore.ClosedException
+import dev.framescore.Content
 import dev.framescore.Frame
 import dev.framescore.FrameStream
 import dev.framescore.Plane
@@ -30,7 +31,8 @@ public fun ImageProxy.asFrame(): Frame = whileOpen {
 
 /**
  * Submits each of a camera's images to [stream] and closes it. Images that arrive after the stream has closed are
- * ignored, so the two may be stopped in either order.
+ * ignored, so the two may be stopped in either order. The stream's content is [Content.CAMERA], unless its options
+ * name another.
  *
  * @param stream best opened with `Admission.DROP_NEW`. The caller closes it.
  * @param isMirrored whether the preview is, as a front camera's is, so that [region] and [subject] are as seen.
@@ -49,6 +51,10 @@ public class FrameAnalyzer @JvmOverloads constructor(
 
     @Volatile
     private var pictureToSensor: Matrix? = null
+
+    init {
+        stream.assumeContent(Content.CAMERA)
+    }
 
     /**
      * How the picture last analysed lies in a view, given CameraX's transform from the sensor to that view. It is null

@@ -1,5 +1,6 @@
 package dev.framescore.internal
 
+import dev.framescore.Content
 import dev.framescore.Frame
 import dev.framescore.FrameStream
 import dev.framescore.Options
@@ -52,6 +53,8 @@ internal class RealFrameStream(options: Options) :
 
     override fun readValues(score: Score, values: FloatArray) =
         output.read(values) { buffer -> read({ false }) { copyFrameValues(this, score.sequence, buffer) } }
+
+    override fun assumeContent(content: Content) = ifOpen { assumeContent(content.coreName) }
 
     override fun setDeviceState(thermal: Thermal, isLowPower: Boolean) =
         ifOpen { setDeviceState(thermal.coreName, isLowPower) }

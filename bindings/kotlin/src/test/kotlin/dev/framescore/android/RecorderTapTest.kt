@@ -3,6 +3,7 @@ package dev.framescore.android
 import android.graphics.SurfaceTexture
 import android.media.MediaRecorder
 import android.view.Surface
+import dev.framescore.Content
 import dev.framescore.Frame
 import dev.framescore.FrameScorer
 import dev.framescore.FrameStream
@@ -113,6 +114,18 @@ class RecorderTapTest {
         assertEquals(direct.map { it.quality to it.defects }, scores.map { it.quality to it.defects })
         assertEquals(session.encoder.frames.take(4).map { it.second }, scores.map { it.timestampNanos })
         assertEquals(emptyList(), session.stops + session.losses)
+    }
+
+    @Test
+    fun `a tap's stream is a screen's, unless its options say otherwise`() {
+        fun taken(given: Content?) = FrameStream.open(RECORDING.copy(content = given)).use { stream ->
+            Session(stream).tap.close()
+            // A stream that knows nothing is a screen's too, but would take this word.
+            stream.assumeContent(Content.CAMERA)
+            stream.summary().content
+        }
+        assertEquals(Content.SCREEN, taken(null))
+        assertEquals(Content.CAMERA, taken(Content.CAMERA))
     }
 
     @Test

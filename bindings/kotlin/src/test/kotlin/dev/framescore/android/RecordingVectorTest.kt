@@ -96,6 +96,7 @@ class RecordingVectorTest {
     private fun JSONObject.assertDescribes(summary: Summary) {
         assertEquals(getLong("frames") to nanos("duration_s"), summary.frames to summary.durationNanos)
         assertEquals(getString("model_version"), summary.modelVersion)
+        assertEquals(getString("content"), summary.content.name.lowercase())
         summary.quality!!
             .run { mapOf("min" to min, "p10" to p10, "p50" to p50, "p90" to p90, "max" to max, "mean" to mean) }
             .forEach { (name, found) -> getJSONObject("quality").assertNear(name, found) }

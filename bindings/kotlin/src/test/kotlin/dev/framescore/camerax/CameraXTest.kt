@@ -8,15 +8,18 @@ import androidx.camera.core.ImageProxy
 import androidx.camera.core.ImmutableImageInfo
 import androidx.camera.core.SettableImageProxy
 import androidx.camera.core.impl.TagBundle
+import dev.framescore.Content
 import dev.framescore.FrameScorer
 import dev.framescore.FrameStream
 import dev.framescore.InvalidFrameException
 import dev.framescore.Plane
 import dev.framescore.Region
+import dev.framescore.Score
 import dev.framescore.Vector
 import dev.framescore.android.FakeImage
 import dev.framescore.channelMeans
 import dev.framescore.direct
+import dev.framescore.testing.FakeFrameStream
 import org.junit.runner.RunWith
 import org.robolectric.RobolectricTestRunner
 import kotlin.test.Test
@@ -48,6 +51,29 @@ class CameraXTest {
         analyzer.analyze(proxy(greys(), 90).apply { setCropRect(Rect(1, 0, 3, 2)) })
         stream.finish()
         assertEquals(40f, stream.latest!!.values[0], 0.01f)
+    }
+
+    @Test
+    fun `an analyzer's stream is a camera's, unless its options say otherwise`() {
+        fun taken(given: Content?) = FrameStream.open(channelMeans.copy(content = given)).use { stream ->
+            FrameAnalyzer(stream)
+            stream.summary().content
+        }
+        assertEquals(Content.SCREEN, FrameStream.open(channelMeans).use { it.summary().content })
+        assertEquals(Content.CAMERA, taken(null))
+        assertEquals(Content.CAMERA, taken(Content.AUTO))
+        assertEquals(Content.SCREEN, taken(Content.SCREEN))
+    }
+
+    @Test
+    fun `an analyzer says its content once, and works with a fake`() {
+        val said = mutableListOf<Content>()
+        val fake = FakeFrameStream { Score(1f) }
+        val stream = object : FrameStream by fake {
+            override fun assumeContent(content: Content) = fake.assumeContent(content.also(said::add))
+        }
+        FrameAnalyzer(stream).run { repeat(3) { analyze(proxy(greys(), 0)) } }
+        assertEquals(listOf(Content.CAMERA) to 3L, said to fake.stats.scored)
     }
 
     @Test
