@@ -166,7 +166,7 @@ def main() -> None:
 
     def answer(case: Case) -> tuple[Case, dict[str, Answer]]:
         is_compared = case.damage in ("none", "freezes", "slow", "lost")
-        return case, {OURS: detectors.ours(tool, case.path)} | (
+        return case, {OURS: detectors.ours(tool, case.path, case.damage not in ("none", "whole"))} | (
             detectors.peers(case.path, work) if is_compared else {}
         )
 

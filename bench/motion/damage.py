@@ -156,7 +156,7 @@ def cases(source: Path, work: Path, filmed: bool) -> list[Case]:
             add("freezes", lost, repeats, encoder).freezes = spans
     if not filmed:
         return found
-    slow = list(frames[: 8 * clip.rate : round(clip.rate / dice.choice([2, 5, 10]))])
+    slow = list(frames[: 6 * clip.rate : round(clip.rate / dice.choice([2, 5, 10]))])
     lossy = [frame for frame in frames[: 6 * clip.rate] if frame == 0 or dice.random() < 0.3]
     for damage, kept, encoder in (("slow", slow, "x264-live"), ("lost", lossy, "x264-crf28")):
         lost, fps = thin(clip, kept)

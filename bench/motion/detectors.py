@@ -25,17 +25,17 @@ class Answer:
     content: str | None = None
 
 
-def summary_command(tool: Path, video: Path) -> list[str]:
-    return [str(tool), "summary", "--score-fps=1", str(video)]
+def summary_command(tool: Path, video: Path, thinned: bool = True) -> list[str]:
+    return [str(tool), "summary", *(["--score-fps=1"] if thinned else []), str(video)]
 
 
 def filter_command(video: Path, filters: str) -> list[str]:
     return ["ffmpeg", "-nostats", "-i", str(video), "-an", "-vf", filters, "-f", "null", "-"]
 
 
-def ours(tool: Path, video: Path) -> Answer:
+def ours(tool: Path, video: Path, thinned: bool) -> Answer:
     """A clip that was published with a broken frame fails the command, but still has its summary."""
-    run = subprocess.run(summary_command(tool, video), check=False, stdout=subprocess.PIPE)
+    run = subprocess.run(summary_command(tool, video, thinned), check=False, stdout=subprocess.PIPE)
     if not run.stdout:
         run.check_returncode()
     summary = json.loads(run.stdout)

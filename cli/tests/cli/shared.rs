@@ -89,14 +89,13 @@ fn rests_between_taps_and_a_quiet_room_are_no_freezes_and_typing_is_not_idle() {
     for (clip, content) in [
         ("recordings/keyboard-controller__modal-integration-demo.mp4", "screen"),
         ("recordings/telephoto__edge_detection_before.mp4", "screen"),
+        ("clips/telephoto__edge_detection_after.mp4", "screen"),
         ("recordings/vscode-python__dataviewer.gif", "screen"),
         ("clips/sample-videos__bottle-detection.mp4", "camera"),
     ] {
         let desk = Desk::new();
-        let summary = Run::of(desk.command("summary --score-fps 1 --max-frozen 0").arg(data(clip)))
-            .exits(0)
-            .rows()
-            .remove(0);
+        let summary =
+            Run::of(desk.command("summary --max-frozen 0").arg(data(clip))).exits(0).rows().remove(0);
         assert_eq!(summary["content"], content, "{clip}");
         assert!(content == "camera" || summary["motion"]["idle"][0].is_null(), "{summary}");
     }

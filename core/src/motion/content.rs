@@ -6,6 +6,9 @@ use crate::system::choices;
 
 /// What the way that it moves counts for, beside a model that is sure.
 const MOTION_WEIGHT: f32 = 0.5;
+/// A picture this many times as tall as wide has the shape of a phone's screen, and of hardly any camera. That offsets the
+/// model, which takes a photo that fills the screen for a camera's.
+const PHONE_SHAPE: f32 = 1.9;
 /// A frame has a say if it differs from the last by this much, so that a title card counts once however long it stays.
 const LEAST_CHANGE: f32 = 0.001;
 /// A change counts by its area, up to this share of the picture, so that a timecode does not outvote a face.
@@ -47,6 +50,7 @@ impl Lean {
 pub(crate) struct ContentGuess {
     /// What the app or its source said.
     pub given: Content,
+    is_phone_shaped: bool,
     model: Lean,
     motion: Lean,
 }
@@ -54,6 +58,10 @@ pub(crate) struct ContentGuess {
 impl ContentGuess {
     pub fn new(given: Content) -> Self {
         Self { given, ..Self::default() }
+    }
+
+    pub fn measure(&mut self, (width, height): (u32, u32)) {
+        self.is_phone_shaped = height as f32 > PHONE_SHAPE * width as f32;
     }
 
     /// What is drawn changes outright, and what is filmed by shades.
@@ -71,7 +79,7 @@ impl ContentGuess {
 
     /// [`Auto`](Content::Auto) while nothing tells.
     pub fn content(&self) -> Content {
-        match self.model.mean() + MOTION_WEIGHT * self.motion.mean() {
+        match self.model.mean() + f32::from(self.is_phone_shaped) + MOTION_WEIGHT * self.motion.mean() {
             lean if self.given != Content::Auto || lean == 0.0 => self.given,
             ..0.0 => Content::Camera,
             _ => Content::Screen,

@@ -115,6 +115,7 @@ impl Timeline {
             return;
         };
         self.sizes.see(when.at.time, frame.size);
+        self.content.measure(frame.size);
         (self.newest, self.pictures.newest) = (Some(when), frame.sequence);
         diff.inspect(|diff| self.content.see(diff));
         self.follow_content();

@@ -14,6 +14,8 @@ pub(super) struct Difference {
     /// The level that an encoder's errors are unlikely to pass. The largest grows with the logarithm of their number,
     /// which shows in the slightest differences: a clean change has few of those.
     pub beyond_errors: u8,
+    /// Whether there are so many of those that an encoder has refreshed the picture.
+    pub is_refresh: bool,
     /// The first sample and the one after the last between which all that changed lie.
     pub bounds: (usize, usize),
 }
@@ -38,7 +40,8 @@ impl Difference {
             sum.energy += energy;
             sum.peak = sum.peak.max(peak);
         }
-        Self { beyond_errors: (f32::from(levels.noise) * (1.5 + 1.3 * (slight as f32).ln_1p())) as u8, ..sum }
+        let beyond_errors = (f32::from(levels.noise) * (1.5 + 1.3 * (slight as f32).ln_1p())) as u8;
+        Self { beyond_errors, is_refresh: slight as usize > now.len() / 100 && !sum.is_bold(), ..sum }
     }
 
     /// Whether large differences are too common to be an encoder's errors, which thin out quickly with size.

@@ -29,6 +29,9 @@ use crate::{Frame, Region, Result};
 /// The share of the picture that must grow brighter or darker together, for the light to have changed.
 pub(super) const RELIT: f32 = 0.55;
 
+/// After a key frame, an encoder goes on touching up a few samples at a time for this long.
+const MENDING: Duration = Duration::from_millis(1100);
+
 /// What was seen of one frame.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct FrameDiff {
@@ -88,6 +91,8 @@ pub(crate) struct Differ {
     probe: Probe,
     spots: Spots,
     lulls: Lulls,
+    /// When an encoder last refreshed the picture.
+    refreshed: Option<Duration>,
 }
 
 impl Differ {
@@ -120,6 +125,7 @@ impl Differ {
             probe: Probe::default(),
             spots: Spots::default(),
             lulls: Lulls::default(),
+            refreshed: None,
         })
     }
 
@@ -146,7 +152,7 @@ impl Differ {
 
     /// The next frame is compared with nothing.
     pub fn forget(&mut self) {
-        self.layout = None;
+        (self.layout, self.refreshed) = (None, None);
     }
 
     fn compare(&mut self, layout: Layout, time: Duration) -> FrameDiff {
@@ -167,7 +173,11 @@ impl Differ {
 
     fn change(&mut self, grid: &Grid<16>, layout: &Layout, time: Duration) -> Change {
         let (now, before) = (&self.now[..layout.len()], &self.before[..layout.len()]);
-        let difference = Difference::between(now, before, self.levels);
+        let mut difference = Difference::between(now, before, self.levels);
+        self.refreshed = if difference.is_refresh { Some(time) } else { self.refreshed };
+        if self.refreshed.is_some_and(|refreshed| time.abs_diff(refreshed) < MENDING) {
+            difference.beyond_errors = difference.beyond_errors.max(self.levels.plain);
+        }
         let len = now.len() as f32;
         let is_wide = difference.plain as f32 > 0.004 * len;
         let shift = (is_wide && self.lulls.is_near(time, difference.energy))

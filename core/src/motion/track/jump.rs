@@ -21,7 +21,8 @@ pub(super) fn jumps(before: &Run, after: &Run) -> bool {
         && jump.energy > 0.8 * next.energy.max(later.energy);
     // A motion that goes on at about its old speed soon has nothing in common with where it stopped, either.
     let goes_on = (0.4..2.5).contains(&(next.energy / before.last_step(|step| step.energy)));
-    let is_cut = jump.from.likeness(&jump.to) < 0.55
+    let is_cut = jump.shift.is_none_or(|shift| shift.fit < 0.3)
+        && jump.from.likeness(&jump.to) < 0.55
         && jump.from.distance_in_tones(&jump.to) > (8.0 * around(distance)).max(6.0);
     resumes && (goes_on || !is_cut) && slides_further(after).unwrap_or(is_larger)
 }

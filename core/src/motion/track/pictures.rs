@@ -15,10 +15,11 @@ const REPEAT: f32 = 0.1;
 const REPEAT_BOLD: f32 = 0.01;
 /// What is left of that motion's claim after a second.
 const FADE: f32 = 0.3;
-/// The energy for each unit of area from which a change is outright, as drawn text and edges are.
+/// The energy for each unit of area from which a change is outright, as drawn text is. Where it may be something that
+/// moves, it takes four times as much.
 const CRISP: f32 = 270.0;
 /// Below this it is by shades, as an encoder's are.
-const SOFT: f32 = 42.0;
+const SOFT: f32 = 48.0;
 /// A soft change that has this many times the energy of the frame before is a key frame. Beside a gentle motion, it
 /// has no more than this energy.
 const KEY_FRAME: f32 = 8.0;
@@ -73,13 +74,14 @@ impl Pictures {
         let unknown = Change { energy: self.level.max(1.0), area: 1.0, bold: true, ..Change::default() };
         let Change { energy, area, bold, goes_back, shift, stir, .. } = diff.change.unwrap_or(unknown);
         // A running timecode can have as much energy as a face.
+        let crisp = if stir.is_activity { 4.0 * CRISP } else { CRISP };
         let is_overlay =
-            (stir.is_small && area < 2.0 * SMALL && energy > CRISP * area) || (!filmed && area < SMALL);
+            (stir.is_small && area < 2.0 * SMALL && energy > crisp * area) || (!filmed && area < SMALL);
         let (energy, hush) = (if is_overlay { 0.0 } else { energy }, self.energy);
         self.skipped = self.skipped.saturating_add(1);
         // Some encoders take two frames over it.
         let is_soft =
-            !bold && area > SMALL && energy < (SOFT * area).min(STRONGEST_KEY_FRAME.max(0.3 * self.peak));
+            !bold && area > SMALL && energy < (SOFT * area).min(STRONGEST_KEY_FRAME.max(0.5 * self.peak));
         let refreshes = is_soft && energy > KEY_FRAME * hush && self.refreshes < 2;
         self.refreshes = if refreshes { self.refreshes + 1 } else { 0 };
         if refreshes {

@@ -84,6 +84,12 @@ impl Run {
         self
     }
 
+    /// As the sequel to a motion of this cadence, which the stop before it slows a little.
+    pub fn after(self, mut cadence: Cadence) -> Self {
+        cadence.push(self.first[0].gap.min(cadence.longest()));
+        Self { cadence, ..self }
+    }
+
     pub fn is_motion(&self) -> bool {
         let gaps = if self.cadence.mean <= FLUID { 2 } else { 3 };
         self.cadence.gaps >= gaps && self.last[0].energy > DIES * self.last[1].energy

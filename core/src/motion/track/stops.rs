@@ -25,8 +25,10 @@ const GIVEN_UP: Duration = Duration::from_secs(3);
 const LIFE_LAG: f32 = 0.25;
 const DEAD: f32 = 0.3;
 const LIVING: f32 = 0.8;
-/// A camera's stop that is over before it has settled is a freeze if the steps on both sides have this much more energy.
-const DEEP: f32 = 60.0;
+/// A camera's stop that is over before it has settled is a freeze if the steps on both sides have this many times
+/// its energy, which an encoder could account for.
+const DEEP: f32 = 30.0;
+const LOUDEST_MENDING: f32 = 2.0;
 
 #[derive(Clone)]
 pub(super) struct Stops {
@@ -128,33 +130,30 @@ impl Stops {
         if let Some(failed) =
             self.resuming.take().filter(|old| !filmed && old.first[0].time < run.first[0].time)
         {
-            self.motion.take_if(|motion| failed.first[0].energy > 0.3 * motion.mean_energy);
+            self.motion.take_if(|motion| failed.first[0].energy > 0.6 * motion.mean_energy);
         }
-        // A picture like that ends a freeze even if no more follow it.
-        if filmed
-            && picture.is_activity
-            && self.motion.is_some_and(|motion| picture.energy > 0.5 * motion.mean_energy)
-        {
-            self.thaw(run.first[0].time, found);
-        }
-        if !run.is_motion() {
-            self.resuming = Some(run);
-            return;
-        }
+        // One plain picture ends a camera's stop, even if no more follow it.
+        let is_plain =
+            |motion: &Run| filmed && picture.is_activity && picture.energy > 0.5 * motion.mean_energy;
+        let next = match self.motion.filter(is_plain) {
+            _ if run.is_motion() => run,
+            Some(motion) => run.after(motion.cadence),
+            None => return self.resuming = Some(run),
+        };
         let (first, in_mid_motion) = (run.first[0], self.is_in_mid_motion());
-        if let Some(before) = self.motion.replace(run) {
-            let is_deep =
-                |depth: f32| before.last_step(|step| step.energy).min(first.energy) > depth * first.hush;
-            let froze = match filmed {
-                true => in_mid_motion && (is_deep(DEEP) || (is_deep(DEEP / 3.0) && jumps(&before, &run))),
-                false => before.is_cut_off() && jumps(&before, &run),
+        if let Some(before) = self.motion.replace(next) {
+            let is_deep = before.last_step(|step| step.energy).min(first.energy) > DEEP * first.hush;
+            let froze = if filmed {
+                in_mid_motion && is_deep && first.hush < LOUDEST_MENDING
+            } else {
+                before.is_cut_off() && jumps(&before, &run)
             };
+            if froze && self.thawed < first.time {
+                self.freeze(before.end(), found);
+            }
             // In a ragged motion, the longest gaps are still a part of the rate.
             if first.gap <= 5 * before.cadence.mean {
                 rate.add(first.time, first.gap, first.count, found);
-            }
-            if froze && self.thawed < first.time {
-                self.freeze(before.end(), found);
             }
         }
         self.thaw(first.time, found);
@@ -164,8 +163,11 @@ impl Stops {
 
     /// The motion has a new picture.
     fn go_on(&mut self, rate: &mut Rate) {
-        let activity = |step: &Picture| step.energy * f32::from(step.is_activity);
-        if self.motion.is_some_and(|motion| motion.last_step(activity) > PLAINLY_MOVES) {
+        let is_plain = |motion: Run| {
+            motion.last_step(|step| step.energy) > PLAINLY_MOVES
+                && motion.last.iter().any(|step| step.is_activity)
+        };
+        if self.motion.is_some_and(is_plain) {
             (self.moved, rate.has_moved) = (Some(self.time), true);
         }
         (self.lived, self.stirred) = (self.time, None);
