@@ -105,7 +105,7 @@ impl Stretches {
             }
             (none, Some(kind)) => {
                 let since = match kind {
-                    Still => now.max(self.acted),
+                    Still | Freeze => now.max(self.acted),
                     Idle if !self.acted.is_zero() => now.max(self.acted.saturating_add(SHOWN)),
                     _ => now,
                 };

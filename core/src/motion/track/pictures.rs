@@ -36,6 +36,8 @@ pub(super) struct Picture {
     pub gap: Duration,
     pub energy: f32,
     pub bold: bool,
+    /// It changed by shades alone, as a key frame would.
+    pub soft: bool,
     pub is_activity: bool,
     /// The pictures that it stands for: none if it is a step back, and more if faint ones came before it.
     pub count: u32,
@@ -104,6 +106,7 @@ impl Pictures {
             gap,
             energy,
             bold,
+            soft: !bold && energy < SOFT * area,
             is_activity: diff.is_activity(),
             count,
             shift,

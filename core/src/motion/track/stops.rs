@@ -133,8 +133,9 @@ impl Stops {
             self.motion.take_if(|motion| failed.first[0].energy > 0.6 * motion.mean_energy);
         }
         // One plain picture ends a camera's stop, even if no more follow it.
-        let is_plain =
-            |motion: &Run| filmed && picture.is_activity && picture.energy > 0.5 * motion.mean_energy;
+        let is_plain = |motion: &Run| {
+            filmed && picture.is_activity && !picture.soft && picture.energy > 0.5 * motion.mean_energy
+        };
         let next = match self.motion.filter(is_plain) {
             _ if run.is_motion() => run,
             Some(motion) => run.after(motion.cadence),
