@@ -105,9 +105,12 @@ fn rests_between_taps_and_a_quiet_room_are_no_freezes_and_typing_is_not_idle() {
 #[ignore = "needs ../shared"]
 fn a_title_card_is_no_cover_and_frames_out_of_order_lower_the_rate() {
     let (desk, bee) = (Desk::new(), ["clips/assets-for-api-docs__bee.mp4"]);
-    for (ground, ink) in [("white", "black"), ("navy", "yellow")] {
+    for (ground, ink) in [
+        ("color=white:1280x720:30:2", "black"),
+        ("gradients=1280x720:30:navy:orange:seed=1,trim=end_frame=1,loop=59:1", "yellow"),
+    ] {
         let text = format!("drawtext=text='The life of bees':fontsize=120:fontcolor={ink}:x=150:y=300");
-        filtered(&desk, &bee, &format!("color={ground}:1280x720:30:2,{text}[card];[card][0]concat"));
+        filtered(&desk, &bee, &format!("{ground},setpts=N/30/TB,{text}[card];[card][0]concat"));
         for rate in ["", "--score-fps 5"] {
             let best = desk.run(&format!("summary a.mkv {rate}")).exits(0).rows()[0]["best"].clone();
             let times: Vec<_> = best.as_array().unwrap().iter().map(|best| number(&best["time_s"])).collect();

@@ -7,16 +7,20 @@ const CELL: usize = 8;
 const CELLS: usize = SIDE / CELL;
 /// The rows of cells at the top and the bottom, and the columns at each side, in which system bars may show.
 const MARGIN: (usize, usize) = (3, 2);
-/// The most cells that a label may touch, and the most rows of them.
+/// The most cells that a label may touch, and the most rows and columns of them.
 const LABEL_CELLS: usize = 16;
 const LABEL_ROWS: usize = 3;
-/// A plain ground strays no further than this from its colour, unless it has grain: not as far as pale text does.
-const LEVELS: u8 = 10;
-/// Grain stays within this many times its median deviation. With a greater deviation it is a texture, or snow.
-const GRAIN_REACH: u8 = 7;
-const MOST_GRAIN: u8 = 10;
+const LABEL_COLUMNS: u32 = 8;
+/// The mean of a cell of plain ground keeps this near to its colour.
+const CELL_LEVELS: u8 = 10;
+/// Its samples stray from the ground by this much on average, plus this many times the grain. Pale text strays further.
+const PLAIN: u8 = 3;
+const GRAIN_REACH: u8 = 3;
+/// The grain is what the quietest quarter of the cells stray by. More than this is a texture, or snow.
+const MOST_GRAIN: u8 = 14;
 /// Every this many samples tell the ground's colour and grain.
 const STEP: usize = 97;
+const BLACK: usize = 10;
 
 /// Ignored parts have no say. An own model's view cannot tell.
 pub(crate) fn is_blank(pixels: &Pixels) -> bool {
@@ -29,57 +33,71 @@ pub(super) fn is_covered(pixels: &Pixels) -> bool {
 }
 
 /// The share of the picture that has exactly its commonest level. Much of what is drawn has, and little of what is filmed.
+/// Black does not count, since bars and the night are as flat.
 pub(super) fn flatness(pixels: &Pixels) -> f32 {
-    let counts = histogram(sparse(pixels, 1));
-    f32::from(counts.into_iter().fold(0, u16::max)) / f32::from(counts.iter().sum::<u16>().max(1))
+    let planes = [0, 1, 2].map(|channel| pixels.plane(channel));
+    let counts =
+        histogram(sparse(pixels).map(|index| planes.iter().fold(0, |most, plane| plane[index].max(most))));
+    f32::from(counts.into_iter().skip(BLACK + 1).fold(0, u16::max))
+        / f32::from(counts.iter().sum::<u16>().max(1))
 }
 
 fn shows(pixels: &Pixels, index: usize) -> bool {
     !pixels.placement.as_ref().is_some_and(|placement| placement.hidden.contains(index % SIDE, index / SIDE))
 }
 
-fn sparse(pixels: &Pixels, channel: usize) -> impl Iterator<Item = u8> {
-    (0..SIDE * SIDE)
-        .step_by(STEP)
-        .filter(|&index| shows(pixels, index))
-        .map(move |index| pixels.plane(channel)[index])
+fn sparse(pixels: &Pixels) -> impl Iterator<Item = usize> {
+    (0..SIDE * SIDE).step_by(STEP).filter(|&index| shows(pixels, index))
 }
 
 fn is_plain(pixels: &Pixels) -> bool {
     let mut marked = [0_u32; CELLS];
-    (0..3).all(|channel| {
-        let (plane, ground) = (pixels.plane(channel), median(sparse(pixels, channel)));
-        let grain = median(sparse(pixels, channel).map(|level| level.abs_diff(ground)));
-        let reach = LEVELS.max(grain.saturating_mul(GRAIN_REACH));
-        grain <= MOST_GRAIN
-            && (MARGIN.0..CELLS - MARGIN.0).all(|band| {
-                // In loops that the compiler vectorises.
-                let (mut peaks, mut sums) = ([0; SIDE], [0_u16; SIDE]);
-                for row in &plane.as_chunks::<SIDE>().0[band * CELL..][..CELL] {
-                    for ((peak, sum), &level) in peaks.iter_mut().zip(&mut sums).zip(row) {
-                        (*peak, *sum) = (level.abs_diff(ground).max(*peak), *sum + u16::from(level));
-                    }
-                }
-                for cell in MARGIN.1..CELLS - MARGIN.1 {
-                    let columns = cell * CELL..(cell + 1) * CELL;
-                    let mean = (sums[columns.clone()].iter().sum::<u16>() / (CELL * CELL) as u16) as u8;
-                    let strays = |x: usize| peaks[x] > reach;
-                    let corner = |x: usize, y: usize| (band * CELL + y) * SIDE + cell * CELL + x;
-                    let is_marked = (mean.abs_diff(ground) > LEVELS || columns.into_iter().any(strays))
-                        && [0, CELL - 1]
-                            .iter()
-                            .all(|&x| [0, CELL - 1].iter().all(|&y| shows(pixels, corner(x, y))));
-                    marked[band] |= u32::from(is_marked) << cell;
-                }
-                is_a_label(&marked)
-            })
+    [1, 0, 2].into_iter().all(|channel| {
+        // Noise in a video's chroma is much enlarged in red and blue.
+        let (plane, slack) = (pixels.plane(channel), if channel == 1 { 1 } else { 2 });
+        let levels = || sparse(pixels).map(|index| plane[index]);
+        let ground = quantile(levels(), 2);
+        if quantile(levels().map(|level| level.abs_diff(ground)), 2) > slack * MOST_GRAIN {
+            return false;
+        }
+        let bands: [_; CELLS] = std::array::from_fn(|band| means(&plane[band * CELL * SIDE..], ground));
+        let inner =
+            (MARGIN.0..CELLS - MARGIN.0).flat_map(|y| (MARGIN.1..CELLS - MARGIN.1).map(move |x| (x, y)));
+        let corners = [0, CELL - 1, (CELL - 1) * SIDE, (CELL - 1) * (SIDE + 1)];
+        let cells = inner.filter(|(x, y)| corners.iter().all(|at| shows(pixels, (y * SIDE + x) * CELL + at)));
+        let grain = quantile(cells.clone().map(|(x, y)| bands[y][x].1), 4).min(slack * MOST_GRAIN);
+        for (x, y) in cells {
+            let (mean, strays) = bands[y][x];
+            let is_marked =
+                mean.abs_diff(ground) > slack * CELL_LEVELS || strays > slack * PLAIN + GRAIN_REACH * grain;
+            marked[y] |= u32::from(is_marked) << x;
+        }
+        is_a_label(&marked)
     })
+}
+
+/// For each cell of the first rows, its mean level and its mean distance from the ground.
+fn means(rows: &[u8], ground: u8) -> [(u8, u8); CELLS] {
+    // In loops that the compiler vectorises.
+    let (mut levels, mut strays) = ([0_u16; SIDE], [0_u16; SIDE]);
+    for row in &rows.as_chunks::<SIDE>().0[..CELL] {
+        for ((sum, stray), &level) in levels.iter_mut().zip(&mut strays).zip(row) {
+            (*sum, *stray) = (*sum + u16::from(level), *stray + u16::from(level.abs_diff(ground)));
+        }
+    }
+    let mean = |sums: &[u16], cell: usize| {
+        (sums[cell * CELL..][..CELL].iter().sum::<u16>().div_ceil((CELL * CELL) as u16)) as u8
+    };
+    std::array::from_fn(|cell| (mean(&levels, cell), mean(&strays, cell)))
 }
 
 /// Whether few cells are marked, and in one line but for a lone one, as a pointer or a hot pixel makes.
 fn is_a_label(marked: &[u32; CELLS]) -> bool {
     let count = |rows: &[u32]| rows.iter().map(|row| row.count_ones() as usize).sum::<usize>();
-    count(marked) <= LABEL_CELLS && marked.windows(LABEL_ROWS).any(|line| count(marked) - count(line) <= 2)
+    let columns = marked.iter().fold(0, |all, row| all | row).count_ones();
+    count(marked) <= LABEL_CELLS
+        && columns <= LABEL_COLUMNS
+        && marked.windows(LABEL_ROWS).any(|line| count(marked) - count(line) <= 2)
 }
 
 fn histogram(levels: impl Iterator<Item = u8>) -> [u16; 256] {
@@ -88,12 +106,13 @@ fn histogram(levels: impl Iterator<Item = u8>) -> [u16; 256] {
     counts
 }
 
-fn median(levels: impl Iterator<Item = u8>) -> u8 {
+/// The level that one in `parts` of them lie below.
+fn quantile(levels: impl Iterator<Item = u8>, parts: u16) -> u8 {
     let counts = histogram(levels);
-    let (half, mut below) = (counts.iter().sum::<u16>() / 2, 0);
-    let passes_half = |&count: &u16| {
+    let (wanted, mut below) = (counts.iter().sum::<u16>() / parts, 0);
+    let passes = |&count: &u16| {
         below += count;
-        below > half
+        below > wanted
     };
-    counts.iter().position(passes_half).unwrap_or(0) as u8
+    counts.iter().position(passes).unwrap_or(0) as u8
 }

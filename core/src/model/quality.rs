@@ -51,7 +51,7 @@ impl Assessor for Quality {
             tiles: Some(Tiles::placed(&tiles, pixels.region())),
             flags: Flags { blank, unchanged: false },
             // The model takes bare text for a scan, which a perfectly flat ground rules out.
-            screen: Some((screen + 0.65 * ((flatness(pixels) - 0.3) / 0.25).clamp(0.0, 1.0)).min(1.0)),
+            screen: Some((screen + 0.8 * ((flatness(pixels) - 0.3) / 0.25).clamp(0.0, 1.0)).min(1.0)),
             ..Score::default()
         })
     }

@@ -6,9 +6,10 @@ use crate::system::choices;
 
 /// What the way that it moves counts for, beside a model that is sure.
 const MOTION_WEIGHT: f32 = 0.5;
-/// A picture this many times as tall as wide has the shape of a phone's screen, and of hardly any camera. That offsets the
+/// A picture this many times as tall as wide has the shape of a phone's screen, and of hardly any camera. That offsets most of the
 /// model, which takes a photo that fills the screen for a camera's.
 const PHONE_SHAPE: f32 = 1.9;
+const SHAPE_WEIGHT: f32 = 0.7;
 /// A frame has a say if it differs from the last by this much, so that a title card counts once however long it stays.
 const LEAST_CHANGE: f32 = 0.001;
 /// A change counts by its area, up to this share of the picture, so that a timecode does not outvote a face.
@@ -79,7 +80,10 @@ impl ContentGuess {
 
     /// [`Auto`](Content::Auto) while nothing tells.
     pub fn content(&self) -> Content {
-        match self.model.mean() + f32::from(self.is_phone_shaped) + MOTION_WEIGHT * self.motion.mean() {
+        match self.model.mean()
+            + SHAPE_WEIGHT * f32::from(self.is_phone_shaped)
+            + MOTION_WEIGHT * self.motion.mean()
+        {
             lean if self.given != Content::Auto || lean == 0.0 => self.given,
             ..0.0 => Content::Camera,
             _ => Content::Screen,

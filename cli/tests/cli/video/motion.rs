@@ -107,3 +107,18 @@ fn a_fall_in_size_is_listed_and_fails_the_height() {
     desk.run("report call.ts -o r.html --score-fps 2").exits(0);
     assert!(String::from_utf8(desk.read("r.html")).unwrap().contains("shrinks to 160×90"));
 }
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn one_colour_is_blank_whatever_an_encoder_makes_of_its_grain() {
+    let desk = Desk::new();
+    for (colour, grain) in [("gray", 6), ("blue", 12), ("0x208040", 25)] {
+        ffmpeg(
+            &desk,
+            &format!(
+                "-y -f lavfi -i color={colour}:640x360:15:2 -vf noise=alls={grain}:allf=t -preset veryfast -crf 26 a.mkv"
+            ),
+        );
+        summary(&desk, "a.mkv --max-blank 1.9").exits(3).says(&["blank for 2.00 s"]);
+    }
+}

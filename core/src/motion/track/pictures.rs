@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::motion::diff::{Change, FrameDiff, Grid, Shift};
+use crate::motion::diff::{Change, FrameDiff, Grid, RELIT, Shift};
 
 /// On a screen, a change of less than this share of the picture is a key, a pointer or a spinner.
 const SMALL: f32 = 0.007;
@@ -38,6 +38,7 @@ pub(super) struct Picture {
     pub bold: bool,
     /// It changed by shades alone, as a key frame would.
     pub soft: bool,
+    /// Something happened, and it was no fade.
     pub is_activity: bool,
     /// The pictures that it stands for: none if it is a step back, and more if faint ones came before it.
     pub count: u32,
@@ -74,11 +75,13 @@ impl Pictures {
         let (from, fade) = (std::mem::replace(&mut self.grid, diff.grid), FADE.powf(gap.as_secs_f32()));
         // A frame of another size, or whose pixels never came, is taken for one more step of the same motion.
         let unknown = Change { energy: self.level.max(1.0), area: 1.0, bold: true, ..Change::default() };
-        let Change { energy, area, bold, goes_back, shift, stir, .. } = diff.change.unwrap_or(unknown);
-        // A running timecode can have as much energy as a face.
-        let crisp = if stir.is_activity { 4.0 * CRISP } else { CRISP };
-        let is_overlay =
-            (stir.is_small && area < 2.0 * SMALL && energy > crisp * area) || (!filmed && area < SMALL);
+        let Change { energy, area, bold, goes_back, shift, stir, relit, .. } = diff.change.unwrap_or(unknown);
+        // A running timecode or a spinner can have as much energy as a face.
+        let is_drawn = match stir.is_activity {
+            true => energy > 4.0 * CRISP * area,
+            false => energy > CRISP * area || area < SMALL / 2.0,
+        };
+        let is_overlay = (stir.is_small && area < 2.0 * SMALL && is_drawn) || (!filmed && area < SMALL);
         let (energy, hush) = (if is_overlay { 0.0 } else { energy }, self.energy);
         self.skipped = self.skipped.saturating_add(1);
         // Some encoders take two frames over it.
@@ -107,7 +110,7 @@ impl Pictures {
             energy,
             bold,
             soft: !bold && energy < SOFT * area,
-            is_activity: diff.is_activity(),
+            is_activity: diff.is_activity() && relit.whole <= RELIT,
             count,
             shift,
             hush: std::mem::take(&mut self.hush),

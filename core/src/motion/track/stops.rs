@@ -42,8 +42,8 @@ pub(super) struct Stops {
     motion: Option<Run>,
     /// The pictures since it stopped, until they prove to be motion again.
     resuming: Option<Run>,
-    /// When something first happened on a screen since then.
-    stirred: Option<Duration>,
+    /// When a screen's stop will count as a rest, since something has happened during it.
+    lapses: Option<Duration>,
     /// When it last moved plainly, and when it was last known to move or to live.
     moved: Option<Duration>,
     lived: Duration,
@@ -61,7 +61,7 @@ impl Stops {
             life: 0.0,
             motion: None,
             resuming: None,
-            stirred: None,
+            lapses: None,
             moved: None,
             lived: time,
             frozen: None,
@@ -104,8 +104,10 @@ impl Stops {
             self.judge_camera(is_calm, found);
         } else if has_stopped && self.motion.is_some_and(|motion| !motion.is_cut_off()) {
             self.motion = None;
-        } else if diff.is_activity() && self.motion.is_some_and(|motion| motion.end() < time) {
-            self.stirred.get_or_insert(time);
+        } else if let Some(motion) = self.motion.filter(|motion| diff.is_activity() && motion.end() < time) {
+            // Whoever types or points is not waiting for a scroll, but at first it may be an encoder's mending.
+            let patience = if time.saturating_sub(motion.end()) < SETTLED { 2 * GIVEN_UP } else { GIVEN_UP };
+            self.lapses = self.lapses.into_iter().chain([time.saturating_add(patience)]).min();
         }
     }
 
@@ -171,7 +173,7 @@ impl Stops {
         if self.motion.is_some_and(is_plain) {
             (self.moved, rate.has_moved) = (Some(self.time), true);
         }
-        (self.lived, self.stirred) = (self.time, None);
+        (self.lived, self.lapses) = (self.time, None);
     }
 
     fn is_in_mid_motion(&self) -> bool {
@@ -186,17 +188,15 @@ impl Stops {
 
     /// No frame has come until `now`. Returns when that will next decide something.
     pub fn advance(&mut self, now: Duration, filmed: bool, found: &mut Events) -> Option<Duration> {
-        // Whoever types or points is not waiting for a scroll.
-        let lapses = self.stirred.map(|stirred| stirred.saturating_add(GIVEN_UP));
-        if lapses.is_some_and(|lapses| lapses <= now) {
-            (self.motion, self.stirred) = (self.motion.filter(|_| filmed), None);
+        if self.lapses.take_if(|lapses| *lapses <= now).is_some() && !filmed {
+            self.motion = None;
         }
         let silent =
             (filmed && self.frames.gaps >= 2).then(|| self.time.saturating_add(self.frames.longest()));
         if silent.is_some_and(|silent| silent <= now) {
             self.freeze(self.time, found);
         }
-        [lapses, silent].into_iter().flatten().filter(|&due| due > now).min()
+        [self.lapses, silent].into_iter().flatten().filter(|&due| due > now).min()
     }
 
     /// Whether what changes now may yet turn out to lie within a freeze.

@@ -39,6 +39,9 @@ const RETAKE_PENALTY: f32 = 0.2;
 const BARE: f32 = 0.2;
 /// A frame cannot wait here for its leap in time to be borne out. This much of it shows that the one before was held.
 const LEAP: Duration = Duration::from_secs(1);
+/// A title card has less content than this, and changes by less than a sensor's grain.
+const SPARSE: f32 = 0.8;
+const MOTIONLESS: f32 = 1e-4;
 /// A newcomer is compared, pan by pan, with only this many of the frames that look most like it.
 const NEAREST: usize = 16;
 
@@ -48,7 +51,7 @@ struct Contender {
     miniature: Miniature,
     contrast: f32,
     content: f32,
-    /// The model takes it for a screen's picture. Among footage, that is a title card.
+    /// The model takes it for a screen's picture, or it is sparse and motionless. Among footage, that is a title card.
     is_drawn: bool,
     /// Another take on a better frame's scene.
     retake: bool,
@@ -209,7 +212,8 @@ impl Best {
             miniature: miniature.clone(),
             contrast: miniature.contrast(),
             content,
-            is_drawn: score.screen.is_some_and(|screen| screen > 0.5),
+            is_drawn: score.screen.is_some_and(|screen| screen > 0.5)
+                || (content < SPARSE && score.change.is_some_and(|change| change < MOTIONLESS)),
             retake: false,
         })
     }
