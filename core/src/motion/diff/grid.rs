@@ -26,6 +26,8 @@ impl Grid<SIDE> {
     pub(super) fn new(samples: &[u8], layout: &Layout) -> Self {
         let part =
             |cell: usize, len: usize| cell * len / SIDE..((cell + 1) * len / SIDE).max(cell * len / SIDE + 1);
+        let columns: [_; SIDE] = from_fn(|cell| part(cell, layout.columns));
+        let widths: [f32; SIDE] = from_fn(|cell| columns[cell].len() as f32);
         let (mut cells, mut sums) = ([[0; SIDE]; SIDE], [0_u16; MOST_COLUMNS]);
         for (band, cells) in cells.iter_mut().enumerate() {
             // The tallest frame has 2,048 rows of samples, so a band's sums fit.
@@ -39,11 +41,10 @@ impl Grid<SIDE> {
                     rows.len(),
                 );
             }
-            for (cell, mean) in cells.iter_mut().enumerate() {
-                let sums = &sums[part(cell, layout.columns)];
-                let count = (sums.len() * rows.len()) as u32;
-                *mean = ((sums.iter().map(|&sum| u32::from(sum)).sum::<u32>() + count / 2) / count) as u8;
-            }
+            // Dividing is left to a loop that the compiler vectorises.
+            let totals: [u32; SIDE] =
+                from_fn(|cell| sums[columns[cell].clone()].iter().fold(0, |all, &sum| all + u32::from(sum)));
+            *cells = from_fn(|cell| (totals[cell] as f32 / (widths[cell] * rows.len() as f32) + 0.5) as u8);
         }
         Self(cells)
     }

@@ -189,6 +189,9 @@ fn changes(
     layout: &Layout,
     reach: (usize, usize),
 ) -> Option<[Option<Bounds>; MOST]> {
+    if difference.strong as usize > now.len() / 32 {
+        return None;
+    }
     let (mut found, level) = ([None::<Bounds>; MOST], difference.beyond_errors);
     let (from, to) = if difference.peak > level { difference.bounds } else { (0, 0) };
     let chunks = now[from..to].chunks(64).zip(before[from..to].chunks(64)).enumerate();
