@@ -13,9 +13,11 @@ const LABEL_ROWS: usize = 3;
 const LABEL_COLUMNS: u32 = 8;
 /// The mean of a cell of plain ground keeps this near to its colour.
 const CELL_LEVELS: u8 = 10;
-/// Its samples stray from the ground by this much on average, plus this many times the grain. Pale text strays further.
+/// Its samples stray from the ground by this much on average, plus this many times the grain.
 const PLAIN: u8 = 3;
 const GRAIN_REACH: u8 = 3;
+/// Without any grain, a sample that strays this far is pale text.
+const INK: u8 = 20;
 /// The grain is what the quietest quarter of the cells stray by. More than this is a texture, or snow.
 const MOST_GRAIN: u8 = 14;
 /// Every this many samples tell the ground's colour and grain.
@@ -68,9 +70,16 @@ fn is_plain(pixels: &Pixels) -> bool {
         let grain = quantile(cells.clone().map(|(x, y)| bands[y][x].1), 4).min(slack * MOST_GRAIN);
         for (x, y) in cells {
             let (mean, strays) = bands[y][x];
+            let samples =
+                (0..CELL * CELL).map(|at| plane[(y * CELL + at / CELL) * SIDE + x * CELL + at % CELL]);
+            let is_ink = || {
+                grain == 0
+                    && strays > 1
+                    && samples.into_iter().any(|level| level.abs_diff(ground) > slack * INK)
+            };
             let is_marked =
                 mean.abs_diff(ground) > slack * CELL_LEVELS || strays > slack * PLAIN + GRAIN_REACH * grain;
-            marked[y] |= u32::from(is_marked) << x;
+            marked[y] |= u32::from(is_marked || is_ink()) << x;
         }
         is_a_label(&marked)
     })

@@ -11,6 +11,10 @@ use crate::motion::{self, FrameDiff, Tracker};
 use crate::time::{FrameTime, Playhead, Position, Step};
 use crate::{MotionEvent, MotionKind};
 
+/// Activity that is held back is joined up if it comes this closely, or past this many spells.
+const JOINED: Duration = Duration::from_millis(500);
+const MOST_HELD: usize = 8;
+
 /// A frame's size, and its difference unless its pixels never came.
 type Arrived = ((u32, u32), Option<FrameDiff>);
 
@@ -20,7 +24,7 @@ pub(super) struct Movement {
     pub tracker: Tracker,
     size: Option<(u32, u32)>,
     /// Activity is held back while it may turn out to have been an encoder's, within a freeze.
-    busy: Option<Range<Duration>>,
+    busy: Vec<Range<Duration>>,
     pub rates: Rates,
     pub flashes: u64,
     pub flickers: u64,
@@ -34,7 +38,7 @@ impl Movement {
             playhead: Playhead::new(),
             tracker: Tracker::new(),
             size: None,
-            busy: None,
+            busy: Vec::with_capacity(MOST_HELD),
             rates: Rates::new(),
             flashes: 0,
             flickers: 0,
@@ -87,10 +91,14 @@ impl Movement {
         }
         self.tracker.push(now, diff.as_ref());
         if diff.is_none_or(|diff| diff.is_activity()) && !is_first {
-            self.busy = Some(self.busy.take().map_or(now, |busy| busy.start)..now);
+            let is_full = self.busy.len() == MOST_HELD;
+            match self.busy.last_mut().filter(|busy| is_full || now.saturating_sub(busy.end) < JOINED) {
+                Some(busy) => busy.end = now,
+                None => self.busy.push(now..now),
+            }
         }
         if let Some(quiet) = diff.and_then(|diff| diff.excused()) {
-            self.busy.take_if(|busy| busy.start > now.saturating_sub(quiet));
+            self.busy.retain(|busy| busy.start <= now.saturating_sub(quiet));
             stretches.excuse(now.saturating_sub(quiet));
         }
         self.raise(now, stretches);
@@ -107,11 +115,8 @@ impl Movement {
                 MotionKind::Freeze => {
                     // All of a freeze is still, and none of it is idle.
                     if follow_freeze(found.end, stretches) {
-                        self.busy = self
-                            .busy
-                            .take()
-                            .filter(|busy| busy.end >= found.end)
-                            .map(|busy| found.end..busy.end);
+                        self.busy.retain(|busy| busy.end >= found.end);
+                        self.busy.iter_mut().for_each(|busy| busy.start = busy.start.max(found.end));
                     }
                     stretches.end(Freeze, found.end);
                     stretches.set(Idle, true, found.end);
@@ -124,12 +129,14 @@ impl Movement {
             }
             stretches.events.push(Event::Motion(found));
         }
-        if let Some(busy) = self.busy.take_if(|_| !self.tracker.is_undecided()) {
+        stretches.doubts_rest = false;
+        for busy in self.busy.drain(..if self.tracker.is_undecided() { 0 } else { self.busy.len() }) {
             [Still, Idle].into_iter().for_each(|kind| _ = stretches.advance(kind, busy.start, true));
             stretches.act(busy);
         }
+        stretches.doubts_rest = !self.busy.is_empty() && !stretches.holds(Freeze);
         follow_freeze(now, stretches);
-        [due, stretches.advance(Freeze, now, true), stretches.advance(Idle, now, self.busy.is_none())]
+        [due, stretches.advance(Freeze, now, true), stretches.advance(Idle, now, true)]
             .into_iter()
             .flatten()
             .min()

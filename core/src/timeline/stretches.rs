@@ -49,6 +49,8 @@ pub(super) struct Stretches {
     lists: [Vec<Interval>; 3],
     /// When something was last happening.
     acted: Duration,
+    /// Something may have happened since, so time passing is no sign of a still or idle stretch.
+    pub doubts_rest: bool,
     /// All that the timeline has to tell, in order, until it is taken.
     pub events: Vec<Event>,
 }
@@ -79,6 +81,7 @@ impl Stretches {
             tracks: IntervalKind::ALL.iter().map(track).collect(),
             lists: [(); 3].map(|()| Vec::with_capacity(MOST_LISTED + 1)),
             acted: Duration::ZERO,
+            doubts_rest: false,
             events: Vec::with_capacity(16),
         }
     }
@@ -155,6 +158,7 @@ impl Stretches {
     /// Raises the event that is due by `now`, and returns when the next one will be. Unless the condition is `known`
     /// to have held, time passing is no sign that it did.
     pub fn advance(&mut self, kind: IntervalKind, now: Duration, known: bool) -> Option<Duration> {
+        let known = known && !(self.doubts_rest && matches!(kind, Still | Idle));
         let Track { shortest, open, .. } = &mut self.tracks[kind as usize];
         let open = open.as_mut()?;
         if known {

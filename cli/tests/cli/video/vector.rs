@@ -16,15 +16,17 @@ fn a_file_gives_the_frames_the_summary_and_the_verdict_of_the_test_vector() {
     let times = format!(
         "-vf settb=1/1000,setpts=N*40+gt(N\\,{RESTING})*{rest} -fps_mode passthrough -enc_time_base 1/1000"
     );
-    ffmpeg(&desk, &format!("{raw} {times} -c:v ffv1 -colorspace bt709 -color_range tv a.mkv"));
+    ffmpeg(&desk, &format!("{raw} {times} -c:v ffv1 a.mkv"));
     let (scores, summary) = recording::scored().unwrap();
 
-    let rows = desk.rows(&format!("score a.mkv --score-fps {FPS}"));
+    let rows = desk.rows(&format!("score a.mkv --matrix bt709 --score-fps {FPS}"));
     let found: Vec<_> =
         rows.iter().map(|row| (number(&row["frame"]) as u64, Some(number(&row["quality"]) as f32))).collect();
     assert_eq!(found, scores.iter().map(|score| (score.sequence, score.quality)).collect::<Vec<_>>());
 
-    let gate = format!("summary a.mkv --score-fps {FPS} --max-blank 0.5 --max-still 1 --min-height {height}");
+    let gate = format!(
+        "summary a.mkv --matrix bt709 --score-fps {FPS} --max-blank 0.5 --max-still 1 --min-height {height}"
+    );
     let line = &desk.run(&gate).exits(3).rows()[0];
     let expected: serde_json::Map<_, _> =
         serde_json::from_str(&serde_json::to_string(&summary).unwrap()).unwrap();

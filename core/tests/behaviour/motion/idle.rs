@@ -180,3 +180,18 @@ fn bad_options_are_refused_at_open() {
     motion.sensitivity = f32::NAN;
     crate::assert_refused(&plain().motion(motion), &["`sensitivity`", "from 0 to 1"]);
 }
+
+#[test]
+fn the_rest_between_two_taps_is_idle_though_a_scroll_had_just_stopped_dead() {
+    let page = Canvas::page(480, 1200, 1);
+    let judged = play(&screen(), 25.0, 125, |index| {
+        let mut picture = page.rows(11 * index.min(25), 400);
+        [(35, 100), (110, 300)]
+            .iter()
+            .filter(|tap| index >= tap.0)
+            .for_each(|tap| picture.fill(tap.1, 50, 20, 20, 0));
+        Some(picture)
+    });
+    assert_spans(&spans(&judged.motion().idle), &[(1.48, 4.4)], 1e-6);
+    assert_spans(&judged.intervals(IntervalKind::Still), &[(1.4, 4.4)], 1e-6);
+}
