@@ -102,7 +102,7 @@ impl Stops {
         }
         if filmed {
             self.judge_camera(is_calm, found);
-        } else if has_stopped && self.motion.is_some_and(|motion| !motion.is_cut_off()) {
+        } else if self.has_stopped(time) && self.motion.is_some_and(|motion| !motion.is_cut_off()) {
             self.motion = None;
         } else if let Some(motion) = self.motion.filter(|motion| diff.is_activity() && motion.end() < time) {
             // Whoever types or points is not waiting for a scroll, but at first it may be an encoder's mending.
