@@ -114,7 +114,8 @@ def test_a_bicubic_pipelines_answer_packs_with_that_filter_and_is_blamed_on_the_
     expected = np.asarray(photo.resize((32, 24), Image.Resampling.BICUBIC)).ravel() / 255
     call = ["pack", models.identity(tmp_path / "model.onnx", [1, 24, 32, 3]), "-o", tmp_path / "packed.onnx"]
     call += [*binary.UNIT, "--reference", sample, "--expect", ",".join(f"{value:.4f}" for value in expected)]
-    assert "the filter in --resize" in binary.refusal(*call)
+    refusal = binary.refusal(*call)
+    assert "the filter in `resize`" in refusal and "--resize" in refusal
     binary.output(*call, "--resize", "bicubic")
     info = binary.inspect(tmp_path / "packed.onnx")
     assert (info["reference_checked"], info["settings"]["resize"]) == (True, "bicubic")

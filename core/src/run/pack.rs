@@ -60,7 +60,10 @@ pub fn pack(options: &Options, reference: Option<Reference>) -> Result<(Vec<u8>,
         let planes: Vec<u8> =
             (0..planes).flat_map(|channel| picture.rgb[channel..].iter().step_by(3)).copied().collect();
         let check = Check::new(&planes, expected, settings.post);
-        check.compare(&values, settings.post)?;
+        let suspects = ["mean", "std", "channels", "fit", "post", "resize"];
+        check
+            .compare(&values, settings.post)
+            .map_err(|cause| Error::settings(&suspects, cause.to_string()))?;
         info.reference_checked = true;
         Ok((Packed::new(settings, Some(check)).write_into(&model)?, info))
     })
