@@ -22,7 +22,13 @@ pub fn test(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo clippy --target {TARGET} --package framescore -- -D warnings").run()?;
     cmd!(sh, "cargo test --target {TARGET} --package framescore --lib --test behaviour --test memory")
         .args(["--features=builtin", "--test=builtin"])
-        .args(["--", "--skip=motion::idle", "--skip=motion::freezes", "--skip=motion::live"])
+        .args([
+            "--",
+            "--skip=motion::idle",
+            "--skip=motion::freezes",
+            "--skip=motion::live",
+            "--skip=motion::cameras",
+        ])
         .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc")
         .env(
             "CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER",

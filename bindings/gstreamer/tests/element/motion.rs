@@ -6,12 +6,13 @@ use gst::prelude::*;
 use crate::rig::{Rig, buffer, rgb_caps};
 use crate::support::{Heard, Scratch};
 
-/// Four seconds of a scroll at 25 frames a second, frozen from 2 to 2.8 seconds. One frame comes during a pause.
+/// Four seconds of a scroll above a toolbar at 25 frames a second, frozen from 2 to 2.8 seconds. One frame comes during
+/// a pause.
 fn scroll<'a>(rig: &'a mut Rig, page: &Picture) -> &'a Heard {
     for frame in 0..100 {
         let top = 6 * if (50..70).contains(&frame) { 50 } else { frame };
-        let frame_at =
-            || buffer(page.rgb[3 * 320 * top..][..3 * 320 * 240].to_vec(), 5000 + 40 * frame as u64);
+        let rows = |top: usize, count: usize| &page.rgb[3 * 320 * top..][..3 * 320 * count];
+        let frame_at = || buffer([rows(top, 180), rows(0, 60)].concat(), 5000 + 40 * frame as u64);
         if frame == 10 {
             rig.element.set_state(gst::State::Paused).unwrap();
             rig.push(frame_at());
@@ -36,10 +37,9 @@ fn a_freeze_is_on_the_bus_and_in_the_summary_unless_it_is_ignored() {
     let motion = heard.summary().get::<gst::Structure>("motion").unwrap();
     assert_eq!((motion.get("frozen_s"), heard.stat("scored")), (Ok(0.8), 1));
 
-    // The default model would refuse to ignore the whole picture.
     let scratch = Scratch::new();
     let model = scratch.model(models::mean(8));
-    let mut rig = Rig::new(&format!("{properties} model={model} ignore=\"0,0,1,0.5; 0,0.5,1,0.5\""), &caps);
+    let mut rig = Rig::new(&format!("{properties} model={model} ignore=\"0,0,1,0.5; 0,0.5,1,0.25\""), &caps);
     let motion = scroll(&mut rig, &page).summary().get::<gst::Structure>("motion").unwrap();
     assert!(motion.get("frozen_s") == Ok(0.0) && !motion.has_field("fps"), "{motion}");
 }
