@@ -8,7 +8,9 @@ use xshell::{Shell, cmd};
 /// The files that match git's `patterns` and that git does not ignore.
 pub fn files(sh: &Shell, patterns: &[&str]) -> Result<Vec<String>> {
     let listed = cmd!(sh, "git ls-files --cached --others --exclude-standard -- {patterns...}").read()?;
-    let files: Vec<_> = listed.lines().filter(|file| sh.path_exists(file)).map(str::to_owned).collect();
+    let mut files: Vec<_> = listed.lines().filter(|file| sh.path_exists(file)).map(str::to_owned).collect();
+    // Git lists new files first, and the order shows in the record of an API.
+    files.sort();
     ensure!(!files.is_empty(), "no file matches {patterns:?}");
     Ok(files)
 }

@@ -3,6 +3,9 @@ use framescore::{Event, Limits, Stream, Topic};
 use super::freezes::shown;
 use super::*;
 
+/// Which of the scene's frames comes at an index, if any does.
+type Shown<'a> = &'a dyn Fn(usize) -> Option<usize>;
+
 impl Canvas {
     /// With a sensor's grain, new in each frame.
     fn filmed(mut self, frame: usize) -> Self {
@@ -28,8 +31,7 @@ fn a_camera_that_stops_is_frozen_however_that_ends_and_a_screen_is_resting() {
     let hangs = |index: usize| Some(index.min(30));
     let buffers = |index: usize| Some(index.min(30) + index.saturating_sub(69));
     let falls_silent = |index: usize| (!(31..70).contains(&index)).then(|| buffers(index)).flatten();
-    let ways: [(&dyn Fn(usize) -> Option<usize>, f64); 3] =
-        [(&hangs, 4.0), (&buffers, 2.8), (&falls_silent, 2.8)];
+    let ways: [(Shown, f64); 3] = [(&hangs, 4.0), (&buffers, 2.8), (&falls_silent, 2.8)];
     for (frame, end) in ways {
         let [camera, screen] = [watching(), screen()]
             .map(|options| play(&options, 25.0, 100, |index| Some(pan(&scene, frame(index)?))));
