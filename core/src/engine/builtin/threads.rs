@@ -8,12 +8,24 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, Sender};
 use rten::{RunOptions, ThreadPool};
 
+use crate::system::memory::release_to_system;
 use crate::system::priority::become_scoring_thread;
 use crate::{Error, Result};
 
 thread_local! {
     /// Set before `rten`'s own thread-local buffers, and so dropped after them.
-    static ALIVE: OnceCell<Sender<()>> = const { OnceCell::new() };
+    static ALIVE: OnceCell<Alive> = const { OnceCell::new() };
+}
+
+struct Alive {
+    _sender: Sender<()>,
+}
+
+impl Drop for Alive {
+    /// Only a thread itself can return the free end of its own heap.
+    fn drop(&mut self) {
+        release_to_system();
+    }
 }
 
 /// They sleep between inferences, and dropping this waits for them to end.
@@ -28,7 +40,7 @@ impl Threads {
         let (pool, (alive, ended)) = (ThreadPool::with_num_threads(count), crossbeam_channel::bounded(0));
         let enrol = |_: rayon::BroadcastContext| {
             become_scoring_thread();
-            ALIVE.with(|cell| _ = cell.set(alive.clone()));
+            ALIVE.with(|cell| _ = cell.set(Alive { _sender: alive.clone() }));
             Some(Path::new("/proc").join(std::fs::read_link("/proc/thread-self").ok()?))
         };
         // A pool that could not start runs its work on the caller, from where it would reach rayon's global one.
