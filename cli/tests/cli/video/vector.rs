@@ -16,7 +16,7 @@ fn a_file_gives_the_frames_the_summary_and_the_verdict_of_the_test_vector() {
     let times = format!(
         "-vf settb=1/1000,setpts=N*40+gt(N\\,{RESTING})*{rest} -fps_mode passthrough -enc_time_base 1/1000"
     );
-    ffmpeg(&desk, &format!("{raw} {times} -c:v ffv1 a.mkv"));
+    ffmpeg(&desk, &format!("{raw} {times} -c:v ffv1 -bsf:v setts=duration=40 a.mkv"));
     let (scores, summary) = recording::scored().unwrap();
 
     let rows = desk.rows(&format!("score a.mkv --matrix bt709 --score-fps {FPS}"));
