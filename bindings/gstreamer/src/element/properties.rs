@@ -1,5 +1,6 @@
 //! The element's properties, and the options that they stand for.
 
+use std::str::FromStr;
 use std::time::Duration;
 
 use framescore::{Admission, Error, Model, MotionOptions, Options, Preset, Region, Result, Shutter};
@@ -192,12 +193,10 @@ impl Properties {
             .tiles(self.tiles)
             .admission(if self.drop_new { Admission::DropNew } else { Admission::KeepLatest });
         if let Some(engine) = &self.engine {
-            let unknown = |cause| Error::argument(&["engine"], format!("in `engine`, {cause}"));
-            options = options.engine(engine.parse().map_err(unknown)?);
+            options = options.engine(choice("engine", engine)?);
         }
         if let Some(content) = given(&self.content) {
-            let unknown = |cause| Error::argument(&["content"], format!("in `content`, {cause}"));
-            options = options.content(content.parse().map_err(unknown)?);
+            options = options.content(choice("content", content)?);
         }
         if let Some(fps) = self.cap() {
             options = options.max_fps(fps);
@@ -210,10 +209,7 @@ impl Properties {
             options = options.display(width, height);
         }
         if let Some(name) = given(&self.shutter) {
-            let preset = name
-                .parse::<Preset>()
-                .map_err(|cause| Error::argument(&["shutter"], format!("in `shutter`, {cause}")))?;
-            options = options.shutter(Shutter::from(preset));
+            options = options.shutter(Shutter::from(choice::<Preset>("shutter", name)?));
         }
         if self.best_every > 0.0 {
             options = options.best_every(Duration::from_secs_f64(self.best_every));
@@ -226,6 +222,10 @@ impl Properties {
 
 fn given(text: &Option<String>) -> Option<&str> {
     text.as_deref().filter(|text| !text.trim().is_empty())
+}
+
+fn choice<T: FromStr<Err = Error>>(property: &'static str, name: &str) -> Result<T> {
+    name.parse().map_err(|cause| Error::argument(&[property], format!("in `{property}`, {cause}")))
 }
 
 fn size(text: &str) -> Result<(u32, u32)> {
