@@ -82,12 +82,12 @@ impl Pictures {
             false => energy > CRISP * area || area < SMALL / 2.0,
         };
         let is_overlay = (stir.is_small && area < 2.0 * SMALL && is_drawn) || (!filmed && area < SMALL);
-        let (energy, hush) = (if is_overlay { 0.0 } else { energy }, self.energy);
+        let (energy, previous) = (if is_overlay { 0.0 } else { energy }, self.energy);
         self.skipped = self.skipped.saturating_add(1);
+        let soft = !bold && energy < SOFT * area;
+        let could_be_key_frame = soft && area > SMALL && energy < STRONGEST_KEY_FRAME.max(0.5 * self.peak);
         // Some encoders take two frames over it.
-        let is_soft =
-            !bold && area > SMALL && energy < (SOFT * area).min(STRONGEST_KEY_FRAME.max(0.5 * self.peak));
-        let refreshes = is_soft && energy > KEY_FRAME * hush && self.refreshes < 2;
+        let refreshes = could_be_key_frame && energy > KEY_FRAME * previous && self.refreshes < 2;
         self.refreshes = if refreshes { self.refreshes + 1 } else { 0 };
         if refreshes {
             return None;
@@ -101,7 +101,7 @@ impl Pictures {
         (self.peak, self.level) =
             (energy.max(fade * self.peak), energy.min(fade * self.peak).max(fade * self.level));
         let frames = std::mem::take(&mut self.skipped);
-        let count = if energy * ((frames - 1) as f32).powi(2) < RISE * hush { frames } else { 1 }
+        let count = if energy * ((frames - 1) as f32).powi(2) < RISE * previous { frames } else { 1 }
             - u32::from(filmed && goes_back);
         self.last = time;
         Some(Picture {
@@ -109,7 +109,7 @@ impl Pictures {
             gap,
             energy,
             bold,
-            soft: !bold && energy < SOFT * area,
+            soft,
             is_activity: diff.is_activity() && relit.whole <= RELIT,
             count,
             shift,
