@@ -96,17 +96,22 @@ def measure(path: Path, rate: int, pixels: int) -> Clip:
     return Clip(path.stem, path, rate, np.load(shares))
 
 
-def encode(clip: Clip, lost: list[range], repeats: bool, encoder: str, path: Path) -> Path:
-    """Leaves out the lost frames, as gaps in the timestamps or with the picture before them repeated."""
+def transcode(source: Path, filters: str, flags: list[str], path: Path) -> Path:
+    """Only if `path` is missing. An interrupted run leaves none."""
     if not path.exists():
-        gone = "+".join(f"between(n,{run[0]},{run[-1]})" for run in lost) or "0"
-        end = next((run.start for run in lost if run.stop == len(clip.shares)), len(clip.shares))
-        filters = f"trim=end_frame={end},select='not({gone})'" + (f",fps={clip.rate}" if repeats else "")
-        keys = ["-force_key_frames", "expr:gte(t,n_forced)", "-threads", "1", "-f", "matroska"]
-        output = ["-vf", filters, "-vsync", "passthrough", *ENCODERS[encoder].split(), *keys]
-        subprocess.run([*FFMPEG, "-i", clip.path, *output, path.with_suffix(".part")], check=True)
+        output = ["-an", "-vf", filters, "-vsync", "passthrough", *flags, "-threads", "1", "-f", "matroska"]
+        subprocess.run([*FFMPEG, "-i", source, *output, path.with_suffix(".part")], check=True)
         path.with_suffix(".part").rename(path)
     return path
+
+
+def encode(clip: Clip, lost: list[range], repeats: bool, encoder: str, path: Path) -> Path:
+    """Leaves out the lost frames, as gaps in the timestamps or with the picture before them repeated."""
+    gone = "+".join(f"between(n,{run[0]},{run[-1]})" for run in lost) or "0"
+    end = next((run.start for run in lost if run.stop == len(clip.shares)), len(clip.shares))
+    filters = f"trim=end_frame={end},select='not({gone})'" + (f",fps={clip.rate}" if repeats else "")
+    keys = ["-force_key_frames", "expr:gte(t,n_forced)"]
+    return transcode(clip.path, filters, [*ENCODERS[encoder].split(), *keys], path)
 
 
 def place_freezes(clip: Clip, filmed: bool, dice: random.Random) -> list[range]:
@@ -174,21 +179,7 @@ def calls(source: Path, work: Path) -> list[Case]:
     found = [Case(source.stem, "whole", "as published", source, 25, filmed=True)]
     for (damage, chain), (encoder, flags) in itertools.product(CALLS.items(), encoders.items()):
         path = work / f"{source.stem}.{damage.replace(' ', '-')}.{encoder}.mkv"
-        if not path.exists():
-            output = [
-                "-an",
-                "-vf",
-                chain,
-                "-vsync",
-                "passthrough",
-                *flags.split(),
-                "-threads",
-                "1",
-                "-f",
-                "matroska",
-            ]
-            subprocess.run([*FFMPEG, "-i", source, *output, path.with_suffix(".part")], check=True)
-            path.with_suffix(".part").rename(path)
+        transcode(source, chain, flags.split(), path)
         found.append(Case(source.stem, damage, encoder, path, 25, filmed=True))
     return found
 
