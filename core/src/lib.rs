@@ -34,7 +34,9 @@ mod system;
 mod time;
 mod timeline;
 
-pub use engine::{Accelerator, Engine, Model, Provider, ort_environment, use_ort_environment};
+pub use engine::{Accelerator, Engine, Model, Provider};
+#[cfg(not(target_family = "wasm"))]
+pub use engine::{ort_environment, use_ort_environment};
 pub use error::{Error, Failure, Message, Result};
 pub use frame::{ColorSpace, Frame, Matrix, PixelFormat, Plane, Range, Rect, Region, Rotation, Transfer};
 pub use model::{Channels, Description, Layout, ModelInfo, Post, Settings};
@@ -58,11 +60,13 @@ pub use timeline::{
 pub mod internal {
     #[cfg(feature = "load-dynamic")]
     pub use crate::engine::cached_runtime_path;
-    pub use crate::engine::{Element, RUNTIME_VERSION, TensorInfo, load_runtime};
-    pub use crate::model::packed_settings;
+    pub use crate::engine::{Element, TensorInfo};
+    #[cfg(not(target_family = "wasm"))]
+    pub use crate::engine::{RUNTIME_VERSION, load_runtime};
+    pub use crate::model::{Network, packed_settings};
     #[cfg(fuzzing)]
     pub use crate::run::play_live;
-    pub use crate::run::{Interrupter, Reference, describe, pack};
+    pub use crate::run::{Driver, Interrupter, Reference, describe, pack};
     pub use crate::time::{FileClock, clock};
     pub use crate::timeline::Evidence;
 }

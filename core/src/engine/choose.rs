@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+#[cfg(not(target_family = "wasm"))]
 use super::onnxruntime::{OnnxRuntime, named};
 use super::{Accelerator, Backend, Engine, Model};
 use crate::{Error, Result};
@@ -22,6 +23,13 @@ impl Default for EngineOptions {
 }
 
 impl EngineOptions {
+    /// WebAssembly has no ONNX Runtime.
+    #[cfg(target_family = "wasm")]
+    pub fn start(&self, model: &Model) -> Result<Arc<dyn Backend>> {
+        self.builtin(model)
+    }
+
+    #[cfg(not(target_family = "wasm"))]
     pub fn start(&self, model: &Model) -> Result<Arc<dyn Backend>> {
         if self.engine == Some(Engine::Builtin) {
             return self.builtin(model);

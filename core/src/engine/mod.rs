@@ -6,6 +6,7 @@ mod builtin;
 mod choose;
 mod fallback;
 mod kind;
+#[cfg(not(target_family = "wasm"))]
 mod onnxruntime;
 pub(crate) mod protobuf;
 mod provider;
@@ -18,6 +19,7 @@ pub(crate) use fallback::Loaded;
 pub use kind::Engine;
 #[cfg(feature = "load-dynamic")]
 pub use onnxruntime::cached_runtime_path;
+#[cfg(not(target_family = "wasm"))]
 pub use onnxruntime::{RUNTIME_VERSION, load_runtime, ort_environment, use_ort_environment};
 pub use provider::{Accelerator, Provider};
 pub use source::Model;

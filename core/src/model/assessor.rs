@@ -8,7 +8,8 @@ use crate::{Error, Model, Result, Score};
 
 /// A model and its meaning.
 pub(crate) trait Assessor: Send {
-    /// The model's share of a score. It also fills `values`, which has [`ModelInfo::values_len`] places.
+    /// The model's share of a score. It also fills `values`, which has [`ModelInfo::values_len`] places. Its timing
+    /// holds only what was spent outside this call.
     fn assess(&mut self, pixels: &Pixels, values: &mut [f32]) -> Result<Score>;
 }
 

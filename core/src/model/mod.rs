@@ -5,6 +5,7 @@ mod blank;
 mod info;
 pub(crate) mod own;
 mod quality;
+mod remote;
 mod settings;
 
 use std::sync::{Arc, Mutex};
@@ -13,6 +14,8 @@ pub(crate) use assessor::{Assessor, Ready};
 pub(crate) use blank::is_blank;
 pub use info::{Description, ModelInfo};
 pub use own::packed_settings;
+pub use quality::Network;
+pub(crate) use remote::Mailbox;
 pub use settings::{Channels, Layout, Post, Settings};
 
 use crate::engine::{Accelerator, Backend, EngineOptions, Loaded, Model, Provider};

@@ -1,6 +1,6 @@
 //! Running either kind of model on a slot, unless its picture is the one before.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use crate::error::guard;
 use crate::model::Assessor;
@@ -29,9 +29,14 @@ impl Inference {
         Ok(Self { assessor, values: ledger.buffer(values)?, previous, has_previous: false, standing: None })
     }
 
+    /// Whether [`run`](Self::run) would answer without the model.
+    pub fn knows(&self, pixels: &Pixels) -> bool {
+        self.standing.is_some() && pixels.same_as(&self.previous)
+    }
+
     /// The score, without its values and without saying which frame it is of.
     pub fn run(&mut self, pixels: &Pixels) -> Result<Score> {
-        if let Some(score) = self.standing.as_ref().filter(|_| pixels.same_as(&self.previous)) {
+        if let Some(score) = self.standing.as_ref().filter(|_| self.knows(pixels)) {
             return Ok(Score {
                 change: Some(0.0),
                 flags: Flags { unchanged: true, ..score.flags },
@@ -41,7 +46,7 @@ impl Inference {
         self.standing = None;
         let started = Instant::now();
         let score = guard(|| self.assessor.assess(pixels, &mut self.values))?;
-        let timing = Timing { inference: started.elapsed(), ..Timing::default() };
+        let timing = Timing { inference: score.timing.inference + started.elapsed(), ..Timing::default() };
         let change = self.has_previous.then(|| mean_difference(pixels, &self.previous));
         self.previous.copy_from(pixels);
         (self.has_previous, self.standing) = (true, Some(score.clone()));

@@ -19,4 +19,4 @@ pub use scorer::{Interrupter, Scorer};
 pub use stats::{DropCounts, Dropped, Percentiles, Stats};
 #[cfg(fuzzing)]
 pub use stream::tests::arbitrary::play_live;
-pub use stream::{Demand, Stream, Submitted};
+pub use stream::{Demand, Driver, Stream, Submitted};

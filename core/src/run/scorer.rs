@@ -1,6 +1,8 @@
 //! The synchronous way in.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::events::{Owner, Queue};
 use super::inference::Inference;

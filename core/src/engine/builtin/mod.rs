@@ -1,6 +1,7 @@
 //! The only module that uses `rten`, which runs the embedded model with no other library.
 
 mod session;
+#[cfg_attr(target_family = "wasm", path = "no_threads.rs")]
 mod threads;
 mod weights;
 

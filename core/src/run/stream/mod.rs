@@ -2,6 +2,7 @@
 
 mod admission;
 mod diffing;
+mod driver;
 mod intake;
 mod shared;
 #[cfg(any(test, fuzzing))]
@@ -16,6 +17,7 @@ use std::time::Duration;
 pub use admission::Demand;
 use admission::{ARRIVALS, Admitter};
 use diffing::SharedDiffer;
+pub use driver::Driver;
 use shared::{Arrival, Channel, Phase, Shared};
 use timer::{Monotonic, Timer};
 use worker::Worker;
@@ -80,6 +82,16 @@ impl Stream {
     }
 
     fn start(parts: Parts, options: &Options, timer: Arc<dyn Timer>) -> Result<Self> {
+        let (stream, worker) = Self::assemble(parts, options, timer)?;
+        let thread = thread::Builder::new()
+            .name("framescore".into())
+            .spawn(|| worker.run())
+            .map_err(|cause| Error::Runtime(format!("cannot start the scoring thread: {cause}")))?;
+        *lock(&stream.worker) = Some(thread);
+        Ok(stream)
+    }
+
+    fn assemble(parts: Parts, options: &Options, timer: Arc<dyn Timer>) -> Result<(Self, Worker)> {
         let Parts { sampler, differ, inference, recording, info, running, mut ledger } = parts;
         ledger.charge::<Arrival>(ARRIVALS)?;
         let mut queue = Queue::new(options.result_capacity, info.values_len(), &mut ledger)?;
@@ -103,11 +115,7 @@ impl Stream {
         }
         shared.pace.set_max_fps(options.max_fps);
         let worker = Worker { shared: shared.clone(), inference };
-        let worker = thread::Builder::new()
-            .name("framescore".into())
-            .spawn(|| worker.run())
-            .map_err(|cause| Error::Runtime(format!("cannot start the scoring thread: {cause}")))?;
-        Ok(Self {
+        let stream = Self {
             reader: Reader::new(&shared.events),
             shared,
             admitter: Mutex::new(Admitter::new(
@@ -116,12 +124,13 @@ impl Stream {
             )),
             differ: SharedDiffer::new(differ),
             sampler: Mutex::new(Some(sampler)),
-            worker: Mutex::new(Some(worker)),
+            worker: Mutex::new(None),
             kept: options.keeps_model.then(|| (options.clone(), Mutex::new(None))),
             info,
             running,
             memory: ledger.memory,
-        })
+        };
+        Ok((stream, worker))
     }
 
     /// Closes this stream, and opens another with its options and the model that it [kept](Options::keep_model).
@@ -382,17 +391,16 @@ impl Stream {
         }
         // Held to the end, so that a second caller returns only when the stream really is closed.
         let mut worker = lock(&self.worker);
-        let Some(thread) = worker.take() else { return };
-        let sampler = lock(&self.sampler).take();
+        let Some(sampler) = lock(&self.sampler).take() else { return };
         self.differ.close();
         lock(&self.admitter).close(shared);
         shared.enter(Phase::Draining);
-        let stopped = thread.join();
+        let stopped = worker.take().and_then(|thread| thread.join().ok());
         shared.enter(Phase::Closed);
         if shared.ready.take().is_some() {
             shared.counters.dropped(Dropped::Closed);
         }
-        match (&self.kept, sampler.zip(stopped.ok().map(|worker| worker.inference))) {
+        match (&self.kept, stopped.map(|worker| (sampler, worker.inference))) {
             (Some((_, kept)), model) => *lock(kept) = model,
             (None, model) => drop(model),
         }

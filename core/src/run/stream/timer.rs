@@ -1,8 +1,9 @@
 //! The passing of real time and the scoring thread's sleep, behind a trait so that tests can supply their own.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender};
+use web_time::Instant;
 
 pub(super) trait Timer: Send + Sync {
     /// Monotonic, from when the stream opened.

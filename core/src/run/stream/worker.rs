@@ -39,8 +39,7 @@ impl Worker {
             } else {
                 if let Some(waiting) = self.shared.ready.take() {
                     turns.take_now(now);
-                    traced(c"framescore: score", || self.score(&waiting));
-                    self.shared.give_back(waiting.slot);
+                    traced(c"framescore: score", || self.score(waiting));
                 }
                 continue;
             };
@@ -48,7 +47,12 @@ impl Worker {
         }
     }
 
-    fn score(&mut self, Waiting { slot, frame, sampling, submitted }: &Waiting) {
+    pub fn score(&mut self, waiting: Waiting) {
+        self.publish(&waiting);
+        self.shared.give_back(waiting.slot);
+    }
+
+    fn publish(&mut self, Waiting { slot, frame, sampling, submitted }: &Waiting) {
         let (shared, made) = (&*self.shared, self.inference.run(&slot.pixels));
         if let Err(Error::Closed) = made {
             return shared.counters.dropped(Dropped::Closed);
@@ -68,7 +72,7 @@ impl Worker {
 
     /// Lets the last score hold until `now`, if it is the `newest` there will be, and returns when time alone
     /// will next raise an event.
-    fn advance(&self, now: Duration, newest: bool) -> Option<Duration> {
+    pub fn advance(&self, now: Duration, newest: bool) -> Option<Duration> {
         let running = self.shared.time_running(now);
         let mut recording = self.shared.recording();
         let wait = recording.advance(running, newest);
