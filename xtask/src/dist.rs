@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
-use crate::{android, apple, bindings, gstreamer, install, kotlin, notices, release};
+use crate::{android, apple, bindings, gstreamer, install, kotlin, notices, release, web};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -18,7 +18,7 @@ pub fn build(sh: &Shell) -> Result<()> {
     notices::write(sh)?;
     sh.copy_file(notices::FILE, sh.create_dir("dist")?)?;
     sh.copy_file("core/models/operators.config", "dist")?;
-    let parts: [(&str, Step, Step); 7] = [
+    let parts: [(&str, Step, Step); 8] = [
         ("the command line", |_| Ok(()), command_line),
         ("the crates", |_| Ok(()), crates),
         (
@@ -27,6 +27,7 @@ pub fn build(sh: &Shell) -> Result<()> {
             swift_linux,
         ),
         ("the GStreamer element", gstreamer::needs_headers, element),
+        ("the package for browsers", web::needs, |sh| web::build(sh, false, false)),
         ("the desktop JVM library", kotlin::needs, |sh| maven(sh, kotlin::jar)),
         ("the Android library", android::needs_ndk, |sh| maven(sh, android::aar)),
         ("the XCFramework", |_| (OS == "macos").then_some(()).context("needs a Mac"), apple::xcframework),

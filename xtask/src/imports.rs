@@ -11,7 +11,8 @@ use xshell::Shell;
 
 use crate::sources;
 
-const CRATES: [&str; 6] = ["core", "cli", "output", "xtask", "bindings/ffi", "bindings/gstreamer"];
+const CRATES: [&str; 7] =
+    ["core", "cli", "output", "xtask", "bindings/ffi", "bindings/gstreamer", "bindings/web"];
 
 type Module = Vec<String>;
 

@@ -18,6 +18,7 @@ mod sources;
 mod suites;
 mod swift;
 mod tools;
+mod web;
 mod webrtc;
 
 use std::path::Path;
@@ -70,6 +71,15 @@ enum Task {
     },
     /// Publish the desktop JVM library to the local Maven repository
     Jar,
+    /// Build the package for browsers and Node into dist/
+    Web {
+        /// Also build the sample page into web-sample/dist
+        #[arg(long)]
+        sample: bool,
+        /// Build that page and serve it on this machine
+        #[arg(long)]
+        serve: bool,
+    },
     /// Build the XCFrameworks, on a Mac
     Xcframework {
         /// Leave out ONNX Runtime, which takes hours to build
@@ -110,6 +120,8 @@ enum Benchmark {
     Webrtc,
     /// The cost of calling from Swift
     Swift,
+    /// The browser's package beside the native built-in engine
+    Web,
 }
 
 fn main() -> Result<()> {
@@ -130,6 +142,8 @@ fn main() -> Result<()> {
         Task::Bench { what: Benchmark::Kotlin } => kotlin::bench(&sh),
         Task::Bench { what: Benchmark::Webrtc } => webrtc::bench(&sh),
         Task::Bench { what: Benchmark::Swift } => swift::bench(&sh),
+        Task::Bench { what: Benchmark::Web } => web::bench(&sh),
+        Task::Web { sample, serve } => web::build(&sh, sample, serve),
         Task::Fuzz { seconds } => rust::fuzz(&sh, seconds),
         Task::Dist => dist::build(&sh),
         Task::CheckInstall => install::check(&sh),

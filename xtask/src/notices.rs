@@ -7,9 +7,9 @@ use bundle_licenses_lib::bundle::BundleBuilder;
 use bundle_licenses_lib::finalized_license::LICENSE_NOT_FOUNT_TEXT;
 use xshell::Shell;
 
-const SHIPPED: [&str; 3] = ["cli", "bindings/ffi", "bindings/gstreamer"];
+const SHIPPED: [&str; 4] = ["cli", "bindings/ffi", "bindings/gstreamer", "bindings/web"];
 
-/// Where [`write`] puts them. Gradle packs this file into the jar and the AAR.
+/// Where [`write`] puts them. Gradle packs this file into the jar and the AAR, and npm into its tarball.
 pub const FILE: &str = "target/THIRD-PARTY-NOTICES.md";
 
 pub fn write(sh: &Shell) -> Result<()> {

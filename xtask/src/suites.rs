@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::builder::PossibleValuesParser;
 use xshell::Shell;
 
-use crate::{android, api, apple, arm, gstreamer, imports, kotlin, python, rust, swift, webrtc};
+use crate::{android, api, apple, arm, gstreamer, imports, kotlin, python, rust, swift, web, webrtc};
 
 pub struct Suite {
     name: &'static str,
@@ -25,6 +25,7 @@ pub const TESTS: &[Suite] = &[
     Suite { name: "gstreamer", needs: gstreamer::needs, run: gstreamer::test },
     Suite { name: "kotlin", needs: kotlin::needs, run: kotlin::test },
     Suite { name: "webrtc", needs: webrtc::needs, run: webrtc::test },
+    Suite { name: "web", needs: web::needs_browsers, run: web::test },
     Suite { name: "android", needs: android::needs, run: android::test },
     Suite { name: "swift", needs: swift::needs, run: swift::test },
     Suite { name: "apple", needs: apple::needs, run: apple::test },
@@ -38,6 +39,7 @@ pub const LINTS: &[Suite] = &[
     Suite { name: "python", needs: python::needs, run: python::lint },
     Suite { name: "kotlin", needs: kotlin::needs, run: kotlin::lint },
     Suite { name: "swift", needs: swift::needs, run: swift::lint },
+    Suite { name: "web", needs: web::needs, run: web::lint },
 ];
 
 pub fn names(suites: &[Suite]) -> PossibleValuesParser {

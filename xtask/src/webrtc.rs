@@ -1,7 +1,7 @@
 //! A real libwebrtc call on the JVM, watched through the Kotlin library, in a network that has only loopback.
 
-use anyhow::{Context, Result, ensure};
-use xshell::{Cmd, Shell, cmd};
+use anyhow::{Result, ensure};
+use xshell::{Shell, cmd};
 
 use crate::{bindings, kotlin, rust, tools};
 
@@ -12,8 +12,7 @@ pub fn needs(sh: &Shell) -> Result<()> {
     ensure!(sh.path_exists(CLIP), "needs the real clips in ../shared/data/talking");
     rust::needs_ffmpeg(sh)?;
     kotlin::needs(sh)?;
-    tools::program(sh, "ip", "install iproute2, on Linux")?;
-    isolated(sh).map(drop)
+    tools::isolated(sh).map(drop)
 }
 
 pub fn test(sh: &Shell) -> Result<()> {
@@ -33,14 +32,5 @@ fn run(sh: &Shell, program: &str) -> Result<()> {
     cmd!(sh, "ffmpeg -nostdin -v error -i {CLIP} -s 360x288 -pix_fmt yuv420p {clip}").run()?;
     let arguments = format!("@{}/arguments", folder.display());
     let main = format!("dev.framescore.webrtc.call.{program}");
-    Ok(isolated(sh)?.args(["java", &arguments, &main]).arg(clip).run()?)
-}
-
-/// Runs its further arguments in a new network namespace. Without root's rights that takes a user namespace too.
-fn isolated(sh: &Shell) -> Result<Cmd<'_>> {
-    let script = r#"ip link set lo up && exec "$@""#;
-    let command = |rights: Option<&str>| cmd!(sh, "unshare --net {rights...} sh -c {script} sh");
-    let works = |rights: &Option<&str>| command(*rights).arg("true").quiet().ignore_stderr().run().is_ok();
-    let rights = [None, Some("--map-root-user")].into_iter().find(works);
-    rights.map(command).context("needs a network namespace; run it as root, or allow user namespaces")
+    Ok(tools::isolated(sh)?.args(["java", &arguments, &main]).arg(clip).run()?)
 }

@@ -1,0 +1,156 @@
+// The page's side of an attached track or <video>.
+
+import { FrameScoreError } from "./error.js";
+import { BEAT_MILLIS } from "./worker/presence.js";
+
+/** A camera or a decoder may take this long to start again when the page comes back. */
+const WAKING_MILLIS = 1000;
+
+declare const MediaStreamTrackProcessor:
+  | (new (init: {
+      track: MediaStreamTrack;
+    }) => { readable: ReadableStream<VideoFrame> })
+  | undefined;
+
+export interface Sink {
+  /** The page is awake, and would get a frame if the source had one. */
+  beat(isMuted: boolean): void;
+  /** Lends a frame, after `missed` that the page never got. */
+  show(frame: VideoFrame, missed: number): void;
+  end(error?: FrameScoreError): void;
+  /** Waits for a frame's time on a worker's clock, since a hidden page's own runs slow. */
+  nap(): Promise<unknown>;
+}
+
+export class Attachment {
+  /** Frames that can go straight to the worker, where the browser offers that. Otherwise they go to the sink. */
+  readonly readable?: ReadableStream<VideoFrame>;
+  readonly content?: "camera" | "screen";
+  readonly #sink: Sink;
+  readonly #stopped = new AbortController();
+
+  constructor(source: MediaStreamTrack | HTMLVideoElement, sink: Sink) {
+    if (typeof VideoFrame === "undefined" || typeof document === "undefined") {
+      const remedy = "use a current browser, or `submit` each frame's pixels";
+      throw new FrameScoreError("unsupported", `\`attach\` needs a page with WebCodecs' VideoFrame; ${remedy}`);
+    }
+    this.#sink = sink;
+    const { track, video } = sort(source);
+    const settings = firstTrack(video?.srcObject)?.getSettings() ?? track?.getSettings();
+    // Only a device has a group, and the other end of a call may be either.
+    this.content = settings?.displaySurface ? "screen" : settings?.groupId ? "camera" : undefined;
+    let shown = video;
+    if (track && typeof MediaStreamTrackProcessor !== "undefined") {
+      this.readable = new MediaStreamTrackProcessor({ track }).readable;
+    } else {
+      shown ??= this.#play(track as MediaStreamTrack);
+      this.#follow(shown);
+      if (this.content === "screen") this.#followWhileHidden(shown);
+    }
+    this.#watch(track, shown);
+  }
+
+  stop(): void {
+    this.#stopped.abort();
+  }
+
+  end(error?: FrameScoreError): void {
+    if (!this.#stopped.signal.aborted) this.#sink.end(error);
+    this.stop();
+  }
+
+  #onStop(undo: () => void): void {
+    this.#stopped.signal.addEventListener("abort", undo);
+  }
+
+  #play(track: MediaStreamTrack): HTMLVideoElement {
+    const video = Object.assign(document.createElement("video"), { muted: true, playsInline: true });
+    video.srcObject = new MediaStream([track]);
+    video.play().catch((cause: unknown) => {
+      this.end(new FrameScoreError("unsupported", `cannot play this track (${cause}); attach a <video> that shows it`));
+    });
+    this.#onStop(() => {
+      video.srcObject = null;
+    });
+    return video;
+  }
+
+  #follow(video: HTMLVideoElement): void {
+    if (!video.requestVideoFrameCallback) {
+      const remedy = "use a current browser, or `submit` each frame";
+      throw new FrameScoreError("unsupported", `\`attach\` needs requestVideoFrameCallback; ${remedy}`);
+    }
+    let presented = Number.POSITIVE_INFINITY;
+    const show: VideoFrameRequestCallback = (_, { presentedFrames }) => {
+      request = video.requestVideoFrameCallback(show);
+      this.#show(video, Math.max(presentedFrames - presented - 1, 0));
+      presented = presentedFrames;
+    };
+    let request = video.requestVideoFrameCallback(show);
+    this.#onStop(() => video.cancelVideoFrameCallback(request));
+    this.#onVisibility(() => {
+      presented = Number.POSITIVE_INFINITY;
+    });
+  }
+
+  /** A screen is mostly recorded from behind another tab, where a <video> plays on but announces no frames. */
+  #followWhileHidden(video: HTMLVideoElement): void {
+    let isFollowing = false;
+    const follow = async () => {
+      if (isFollowing) return;
+      for (isFollowing = true; document.hidden && !this.#stopped.signal.aborted; await this.#sink.nap()) {
+        this.#show(video, 0);
+      }
+      isFollowing = false;
+    };
+    this.#onVisibility(follow);
+    void follow();
+  }
+
+  #show(video: HTMLVideoElement, missed: number): void {
+    // It may have been emptied or sent elsewhere since it showed its frame.
+    if (video.readyState < video.HAVE_CURRENT_DATA) return;
+    try {
+      const frame = new VideoFrame(video, { timestamp: 0 });
+      this.#sink.show(frame, missed);
+      frame.close();
+    } catch (cause) {
+      const remedy = "one from another origin needs CORS and the `crossorigin` attribute";
+      this.end(new FrameScoreError("invalid_frame", `cannot read this <video> (${cause}); ${remedy}`));
+    }
+  }
+
+  #onVisibility(listener: () => unknown): void {
+    document.addEventListener("visibilitychange", listener, { signal: this.#stopped.signal });
+  }
+
+  /** Polls, since stopping a track raises no event, and since a blocked page must be told from a silent source. */
+  #watch(track?: MediaStreamTrack, video?: HTMLVideoElement): void {
+    let awayAt = Number.NEGATIVE_INFINITY;
+    const away = () => {
+      awayAt = performance.now();
+    };
+    this.#onVisibility(away);
+    const timer = setInterval(() => {
+      if (track?.readyState === "ended" || video?.ended) return this.end();
+      if (document.hidden || video?.paused || video?.seeking) away();
+      else if (performance.now() - awayAt > WAKING_MILLIS) {
+        this.#sink.beat((track ?? firstTrack(video?.srcObject))?.muted ?? false);
+      }
+    }, BEAT_MILLIS);
+    this.#onStop(() => clearInterval(timer));
+  }
+}
+
+function firstTrack(source?: MediaProvider | null): MediaStreamTrack | undefined {
+  return source instanceof MediaStream ? source.getVideoTracks()[0] : undefined;
+}
+
+/** By their fields rather than their classes, which differ from one iframe to another. */
+function sort(source: MediaStreamTrack | HTMLVideoElement): { track?: MediaStreamTrack; video?: HTMLVideoElement } {
+  if ("videoWidth" in Object(source)) return { video: source as HTMLVideoElement };
+  const track = source as MediaStreamTrack | undefined;
+  if (track?.kind === "video" && track.readyState === "live") return { track };
+  const fault = track?.kind === "video" ? "this track has ended" : "that is no video track or <video>";
+  throw new FrameScoreError("invalid_argument", `${fault}; attach a live \`mediaStream.getVideoTracks()[0]\``);
+}
