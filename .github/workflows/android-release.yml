@@ -2,6 +2,12 @@
 # this repository's GitHub Packages, unless the variable MAVEN_URL names another Maven repository, whose credentials
 # are then the secrets MAVEN_USERNAME and MAVEN_PASSWORD. With the secrets SIGNING_KEY and SIGNING_PASSWORD, what goes
 # there is signed.
+#
+# An app needs a token to read GitHub Packages. For Maven Central, see `cargo xtask upload-aar --help`.
+#
+# On the emulator, each artifact must load its own engine and score the test vectors as Rust does. A recording through
+# the tap and MediaRecorder, with pauses, must have its black stretch where the stream reported it. The sample's
+# benchmark must finish after R8. mobile.yml runs the same steps without publishing.
 name: Android release
 
 on:

@@ -1,4 +1,8 @@
 //! The Android archives: a release with the NDK, and without one a rehearsal that cannot ship.
+//!
+//! The rehearsal links each ABI with clang, lld and the NDK's arguments, but against empty system libraries,
+//! and publishes to `target/maven` under names that end in `-stub-linked`. Those stubs would accept any
+//! import, so `system-symbols.txt` lists the ones that are allowed.
 
 mod archive;
 mod elf;

@@ -6,7 +6,7 @@ use xshell::{Cmd, Shell, cmd};
 use crate::{release, tools};
 
 const PACKAGE: &str = "gst-plugin-framescore";
-const REMEDY: &str = "install the packages that docs/gstreamer.md lists";
+const REMEDY: &str = "install the packages that .ci/setup lists";
 
 pub fn needs_headers(sh: &Shell) -> Result<()> {
     cmd!(sh, "pkg-config --atleast-version=1.18 gstreamer-video-1.0")

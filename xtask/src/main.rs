@@ -64,6 +64,11 @@ enum Task {
     /// Build the Android libraries with the NDK and publish them to the local Maven repository
     Aar,
     /// Publish what `aar` built to a Maven repository
+    ///
+    /// Maven Central needs a registered namespace, signatures and the project's address. Set
+    /// ORG_GRADLE_PROJECT_projectUrl to that address, ORG_GRADLE_PROJECT_signingKey to the output of `gpg
+    /// --armor --export-secret-keys KEY`, and ORG_GRADLE_PROJECT_signingPassword. Then give
+    /// "file://$PWD/target/central" as the URL, zip that folder, and upload it to Central's portal.
     UploadAar {
         /// Its credentials are the Gradle properties releaseUsername and releasePassword
         url: String,
@@ -71,8 +76,16 @@ enum Task {
     /// Publish the desktop JVM library to the local Maven repository
     Jar,
     /// Build the XCFrameworks, on a Mac
+    ///
+    /// They go to dist/. FrameScoreNative holds the core, the default model and the built-in engine, and
+    /// FrameScoreRuntime holds ONNX Runtime. Each slice of the runtime is kept in target/apple/onnxruntime,
+    /// so a build that stops goes on from there.
     Xcframework {
         /// Leave out ONNX Runtime, which takes hours to build
+        ///
+        /// This writes Package@swift-6.swift, a copy of Package.swift without the runtime, so run it again
+        /// after Package.swift has changed. Both products then use the built-in engine. A full build removes
+        /// the copy.
         #[arg(long)]
         lite: bool,
     },
@@ -87,8 +100,15 @@ enum Task {
         url: String,
     },
     /// Build all that this machine can into dist/, with checksums and third-party notices
+    ///
+    /// That is always the command line, the crates and the library for Swift on Linux. The GStreamer element
+    /// needs GStreamer's headers, the JVM library Gradle, the Android libraries the NDK, and the XCFrameworks
+    /// a Mac. `shasum -c SHA256SUMS` verifies the folder. The Linux binaries may need a glibc as new as this
+    /// machine's.
     Dist,
     /// Install the Rust packages outside the checkout, from git and from their crates, and score a frame with each
+    ///
+    /// Run it before a release, since .ci/run does not. The install from git sees only what is committed.
     CheckInstall,
     /// Record the core's public API in core/api.txt
     Api,

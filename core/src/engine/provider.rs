@@ -15,6 +15,10 @@ choices! {
         /// Android's Neural Networks API.
         Nnapi = "nnapi",
         /// Apple's Core ML.
+        ///
+        /// It compiles a model at its first open, into `Library/Caches/framescore/coreml` in the app's
+        /// container or the user's home. Any folder there may be deleted. A model with external weights is
+        /// compiled at every open.
         CoreMl = "coreml",
     }
 }

@@ -26,6 +26,10 @@ pub enum Range {
 }
 
 /// How samples encode light. HDR is tone-mapped to SDR before a model sees it.
+///
+/// BT.2020's primaries become BT.709's. Light up to a fifth of paper white (203 nits) is kept as it is, and
+/// all above rolls off to white at the signal's peak: 1,000 nits for HLG and 10,000 for PQ. Paper white
+/// becomes about level 208, so a brighter sky keeps its shading.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Transfer {

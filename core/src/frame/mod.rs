@@ -79,6 +79,13 @@ impl fmt::Debug for Plane<'_> {
 /// A frame over the caller's buffers. One that exists has been validated, and making one copies nothing.
 ///
 /// Geometry applies in this order, whichever order it is set in: crop, rotation, mirror, region.
+///
+/// An 8-bit frame gives the model the same bytes in all eight orientations. An own model gets 16-bit and
+/// float grey at full precision, and floats outside 0 to 1 as they are.
+///
+/// 8-bit frames are read with AVX2 or NEON, and so is P010 for the default model. Other deep samples, and
+/// pixel strides over four bytes, take a slower path. Other processors, such as 32-bit Arm, use portable
+/// code.
 #[derive(Clone, Copy, Debug)]
 pub struct Frame<'a> {
     pub(crate) planes: [Plane<'a>; 3],

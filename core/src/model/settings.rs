@@ -49,6 +49,9 @@ choices! {
 /// How to feed a model and read it. What is unset comes from the model's metadata, then from its shapes or
 /// the stated default. Nothing is guessed: a missing setting is an error that names it.
 ///
+/// The model's input has one or three channels, and a batch that is 1, open or absent. Its output may be any
+/// float, integer or boolean tensor of a fixed size, and arrives flat, as `f32`.
+///
 /// ```
 /// let mut settings = framescore::Settings::imagenet();
 /// settings.post = Some(framescore::Post::Softmax);
@@ -60,6 +63,10 @@ choices! {
 pub struct Settings {
     /// Subtracted from red, green and blue, on the 0 to 1 scale. Required for a float input. The order is
     /// the same for a BGR model, and for a grey one all three are equal.
+    ///
+    /// For a float model that takes pixels from 0 to 255, give a mean of 0 and a std of 0.0039216. A mean and
+    /// std that look swapped, or that are on the 0 to 255 scale, earn a
+    /// [warning](crate::ModelInfo::warnings).
     pub mean: Option<[f32; 3]>,
     /// What red, green and blue are then divided by. Required for a float input.
     pub std: Option<[f32; 3]>,
@@ -71,9 +78,11 @@ pub struct Settings {
     pub channels: Option<Channels>,
     /// Default: stretch.
     pub fit: Option<Fit>,
-    /// With [`Fit::Crop`], the share that is kept: 0.875 for `Resize(256)` and `CenterCrop(224)`. Default: 1.
+    /// With [`Fit::Crop`], the share that is kept: 0.875 for `Resize(256)` and `CenterCrop(224)`. It is at
+    /// least 0.1. Default: 1.
     pub crop_fraction: Option<f32>,
-    /// With [`Fit::Letterbox`], the grey level of the padding. Default: 0.
+    /// With [`Fit::Letterbox`], the grey level of the padding, of which an odd row or column goes last.
+    /// Default: 0.
     pub pad: Option<u8>,
     /// Default: antialias.
     pub resize: Option<Resize>,

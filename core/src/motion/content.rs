@@ -20,6 +20,10 @@ choices! {
     #[derive(Default)]
     Content {
         /// Decided from what the default model sees and from how the picture moves.
+        ///
+        /// The signs of a screen are the model's own verdict, a phone's tall shape, and changes with hard
+        /// edges. An own model leaves only the last two. A call with an app's controls around it can pass for
+        /// a screen, and a photo that fills a desktop for a camera.
         #[default]
         Auto = "auto",
         /// A camera or a call.

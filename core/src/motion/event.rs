@@ -25,9 +25,9 @@ choices! {
         Rate = "rate",
         /// The upright picture is `width`×`height` from `start` on.
         Resized = "resized",
-        /// A black or broken picture showed from `start` to `end`.
+        /// A black or broken picture showed from `start` to `end`. It is reported a second afterwards.
         Flash = "flash",
-        /// The brightness flickered from `start` to `end`.
+        /// The brightness flickered from `start` to `end`. It is reported a second afterwards.
         Flicker = "flicker",
     }
 }

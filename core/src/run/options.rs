@@ -83,6 +83,10 @@ impl Options {
     }
 
     /// Asks for an accelerator. If it is absent or fails, the CPU is used and `provider()` says why.
+    ///
+    /// It is given up at open if it takes none of the model's operators, or fails a packed reference. If it
+    /// fails later, that frame and all later ones are scored on the CPU. A NaN fails only its own frame,
+    /// unless 30 come in a row. With a budget, both sessions are measured at open, and the larger must fit.
     pub fn accelerator(mut self, accelerator: Accelerator) -> Self {
         self.model.engine.accelerator = accelerator;
         self
@@ -101,6 +105,10 @@ impl Options {
     }
 
     /// Refuses to open if [`Memory::total`](crate::Memory::total) would pass this many bytes.
+    ///
+    /// Buffers, and a model file that is itself over the budget, are refused before they are allocated. Any
+    /// other model must be loaded and run once to be measured, so the budget does not guard against that
+    /// peak.
     pub fn memory_budget(mut self, bytes: u64) -> Self {
         self.memory_budget = Some(bytes);
         self
@@ -134,6 +142,10 @@ impl Options {
 
     /// Streams only: whether frames arrive as they are captured, which is the default. Time then passes while
     /// none arrives. Turn it off for a file or a pipeline that can stall, so that only timestamps count.
+    ///
+    /// A source that is plainly slower than its timestamps stops counting as live after two frames. If real
+    /// time has announced an interval that the timestamps then cut short, it ends at its shortest length and
+    /// stays out of the summary.
     pub fn live(mut self, live: bool) -> Self {
         self.live = live;
         self
@@ -153,6 +165,13 @@ impl Options {
     }
 
     /// How many best frames the summary names, up to 1,000. The default is 3.
+    ///
+    /// A best frame is never black, blank or broken, nor a title card among footage, and is unlike the other
+    /// best frames. Frames that stay on screen come before frames in motion, and those of a cross-fade or a
+    /// fling are left out. Poor, blurred, noisy and blocky frames are named only if there is nothing better.
+    ///
+    /// With the default model, a full screen comes before a sparse one, such as an empty editor or a loading
+    /// page. Stills are ranked by quality, unless they show almost nothing.
     pub fn best_frames(mut self, count: usize) -> Self {
         self.timeline.best_frames = count;
         self
@@ -161,6 +180,9 @@ impl Options {
     /// Also picks the sharpest frame of each stretch of this length, from a millisecond up. A pick comes, by
     /// [`Scorer::next_pick`](crate::Scorer::next_pick) or as an [event](crate::Event::Picked), with the first frame
     /// after its stretch or at the end. A stretch that is all blank or broken has none.
+    ///
+    /// Stretches count from the first frame. Frames are ranked by quality less blur, whether or not they are
+    /// settled or like the last pick. A pick's thumbnail stays until the next pick.
     pub fn best_every(mut self, length: Duration) -> Self {
         self.timeline.best_every = Some(length);
         self
@@ -168,6 +190,9 @@ impl Options {
 
     /// Keeps a picture of each best frame, shrunk to fit in `width`×`height` (up to 4,096 a side).
     /// Every accepted frame is then drawn at that size, which about doubles the cost of `submit` at 480×480.
+    ///
+    /// A large frame that shrinks much is read at two or three rows for each row of its thumbnail.
+    /// [`Frame::to_thumbnail`](crate::Frame::to_thumbnail) reads every pixel.
     pub fn thumbnails(mut self, width: u32, height: u32) -> Self {
         self.thumbnails = Some((width, height));
         self
@@ -181,6 +206,9 @@ impl Options {
 
     /// Judges motion: the picture rate, freezes, idle time, flashes and flicker. A stream then reads an eighth
     /// of every frame, even of one that it refuses to score.
+    ///
+    /// Without it, still intervals are found in the model's view of each frame, which misses the typing of
+    /// some small letters, and an own model's recording has no blank intervals.
     pub fn motion(mut self, motion: MotionOptions) -> Self {
         self.timeline.motion = Some(motion);
         self
@@ -195,6 +223,9 @@ impl Options {
     /// Adds a part of the picture, such as a clock or a self-view, that has no say in the default model's
     /// score, in motion or in whether the picture is still or black. There may be up to 16, in fractions of the
     /// cropped, upright picture. An own model still sees them, and a warning says so.
+    ///
+    /// The fractions include any black bars. The default model also skips a margin of about 16 pixels around
+    /// each part, at the viewing size. Parts that leave nothing of the picture are refused.
     pub fn ignore(mut self, region: Region) -> Self {
         self.timeline.ignored.push(region);
         self

@@ -6,14 +6,18 @@ use crate::system::choices;
 
 choices! {
     /// Why a [`Shutter`](crate::Shutter) waits, in the order in which to act: poor light and shaking both blur.
+    ///
+    /// A hint stays for at least 0.6 seconds, and one odd frame neither raises nor ends it. The exception is
+    /// `Glare`, which is never given for a frame that has none.
     Hint {
         /// The app has [found no subject](crate::Region::EMPTY).
         NoSubject = "no_subject",
         /// The subject needs more light, or is against it.
         TooDark = "too_dark",
-        /// The subject is washed out.
+        /// Over 40% of the subject is pure white, and it is overexposed or its ink has faded. A white scan passes.
         TooBright = "too_bright",
-        /// The camera or the subject moves.
+        /// The subject travels, grows or turns, jumps by over 2.5% of the picture's short side, or is blurred while
+        /// it shakes. Tremor that leaves it sharp passes.
         HoldStill = "hold_still",
         /// The light keeps changing, or bands of it roll over the picture.
         Flicker = "flicker",

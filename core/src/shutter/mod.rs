@@ -30,6 +30,16 @@ choices! {
 ///
 /// The default asks only that the whole frame be sharp and still. For a camera in a hand, start from
 /// [`page`](Self::page) or [`face`](Self::face), which judge the frame's [subject](crate::Frame::with_subject).
+///
+/// Without a preset it ignores the subject, fires by the clock if frames stop, and is armed again at once by
+/// a reset. With one, `submit` reads 450 to 900 more rows of each frame, and a reset waits for a new scene:
+///
+/// - For a page, sharp and well-lit frames must no longer match the one that was taken. Moving the camera by
+///   over about an eighth of the picture is enough.
+/// - For a face, the picture's colours must have changed too, so talking and gestures do not count.
+/// - For both, one frame whose subject is [empty](crate::Region::EMPTY) is enough.
+///
+/// It never fires on a broken frame, or on a still.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Shutter {

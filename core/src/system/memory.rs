@@ -9,6 +9,9 @@ use crate::{Error, Result};
 ///
 /// Not covered: the engine's own code and tables, which a process pays for once; the passing peak while a
 /// model loads; whatever an accelerator's driver takes; and the running summary and statistics.
+///
+/// Nor are weights in external data files, a second listener's queue, or the larger filter tables that a
+/// frame of over 16,384 pixels a side needs when it comes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Memory {

@@ -11,10 +11,13 @@ use crate::time::seconds;
 choices! {
     /// What is the matter during an interval. A stretch is reported as the first of black, blank and still
     /// that applies; poor can go with still.
+    ///
+    /// A break of under 0.2 seconds does not split a black, blank or poor interval. A freeze is also still,
+    /// unless it is black or blank, and is never idle.
     IntervalKind {
-        /// Black, even if system bars show at the edges.
+        /// Black, but for a pointer and for system bars in the tenth of the picture along each edge.
         Black = "black",
-        /// One colour, but for grain, a small label and system bars.
+        /// One colour, but for grain, system bars and a label of up to about a quarter of the picture's width.
         Blank = "blank",
         /// Nothing happens but a caret, a clock or a spinner, or no frames arrive.
         Still = "still",

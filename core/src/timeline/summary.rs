@@ -14,7 +14,7 @@ use crate::{Content, Defects};
 pub struct Summary {
     /// Frames scored.
     pub frames: u64,
-    /// The time that they cover.
+    /// The time that they cover. That of a frame on which the model failed is left out.
     #[serde(rename = "duration_s", with = "seconds")]
     pub duration: Duration,
     /// `None` before the first score, and for a model that gives no quality.
@@ -78,18 +78,40 @@ pub struct QualitySpread {
 #[non_exhaustive]
 pub struct Motion {
     /// Different pictures a second while the picture moves, or `None` if it never does.
+    ///
+    /// Repeated frames, gaps in the timestamps and frames that come out of order lower it. Rest, typing and
+    /// freezes do not. Anything that moves in regular steps, such as a log that scrolls twice a second, has
+    /// that rate. It reads too high for a calm picture whose repeated frames an encoder goes on mending.
     pub fps: Option<f64>,
     /// Where a camera stopped, or a screen's motion stopped and then jumped on: from the last picture before to the first
     /// one after.
+    ///
+    /// A stop is as in WebRTC's statistics: a picture that lasts three times the recent mean, and 150 ms more
+    /// than it.
+    ///
+    /// A camera's stop is a freeze if not even grain changes once an encoder has had 0.75 seconds to mend the
+    /// picture, or if the motion comes back as abruptly as it went. Something must have moved in the five
+    /// seconds before. Unless that was in the last 0.7 seconds, the freeze is announced only after 2.5
+    /// seconds. A call in which nobody has moved yet is idle and still instead.
+    ///
+    /// A screen's stop is a freeze only if the picture then jumps ahead. So these are not counted: a player
+    /// that buffers and goes on from where it was, a stop that hides the end of a transition, a cut to
+    /// another scene, and a video in which under 0.7% of the screen moves.
     pub freezes: Vec<Interval>,
     /// Where nothing happened but a caret, a spinner or a clock. One that is still open ends at the time of
     /// the summary.
+    ///
+    /// Each starts 80 ms after the last action, so that cutting it out leaves the action in view. A spinner's
+    /// first turn counts as activity, and so may a starved encoder's key frame. Even tapping in one place,
+    /// about once a second or faster, passes for a caret. A change of colour at equal brightness goes unseen,
+    /// as does a thin line between two sampled rows.
     pub idle: Vec<Interval>,
     /// The freezes' total.
     #[serde(rename = "frozen_s", with = "seconds")]
     pub frozen: Duration,
     /// How often a black or broken picture showed for a moment.
     pub flashes: u64,
-    /// How many spells of flicker in brightness there were.
+    /// How many spells of flicker there were. In one, most of the picture or bands rolling over it grow brighter
+    /// and darker five times or more, by 2.5 levels in 255, with at most 0.35 seconds between turns.
     pub flickers: u64,
 }

@@ -1,4 +1,7 @@
 //! What a library must be for Android to load it and for Kotlin to call it.
+//!
+//! Devices with 16 KB pages refuse a library whose segments are aligned to less. JNA binds all functions at
+//! once, so each must be exported.
 
 use std::path::Path;
 

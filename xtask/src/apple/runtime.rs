@@ -1,6 +1,10 @@
 //! ONNX Runtime, built from Microsoft's tag and linked as a framework of our own.
 //!
 //! Under names of its own, and with one exported function, it cannot clash with a copy that the app has.
+//!
+//! Microsoft's own Swift package stops at 1.24.2, which grows with every frame on chips with SME
+//! (<https://github.com/microsoft/onnxruntime/issues/28231>) and has been refused by the App Store
+//! (<https://github.com/microsoft/onnxruntime/issues/27396>). Releases from 1.29 on send telemetry.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

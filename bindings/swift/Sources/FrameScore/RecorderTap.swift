@@ -4,6 +4,13 @@
 /// Call it where the recorder starts, pauses, resumes and stops, and append every buffer that ReplayKit or
 /// ScreenCaptureKit delivers. It never changes or keeps a buffer, and never makes the recorder wait for the
 /// model. One tap serves one recording. Every member may be used from any thread.
+///
+/// Of ScreenCaptureKit's frames, it scores the content rectangle of a complete one, keeps the last picture
+/// for an idle or stopped one, and takes a blank one for a black screen. See also ``isSuspended``.
+///
+/// On iOS, ScreenCaptureKit needs iOS 27 and the device SDK of Xcode 27. Apple's sample for it has the
+/// entitlement `com.apple.developer.screen-recording`, which not every team is offered. Before iOS 27, use
+/// ReplayKit. This package links neither framework.
 public final class RecorderTap: Sendable {
     private enum Phase { case ready, recording, stopped }
 

@@ -1,4 +1,4 @@
-//! The `framescore` entry in an ONNX file's metadata. The format is described in docs/packed-models.md.
+//! The `framescore` entry in an ONNX file's metadata. The format is described in docs/own-models.md.
 
 use prost::encoding::string;
 use serde::{Deserialize, Serialize};

@@ -24,6 +24,20 @@ const STRAGGLERS: u8 = 3;
 
 choices! {
     /// The timeline that a [`Stream`](crate::Stream) reports on.
+    ///
+    /// The timeline never runs backwards, whatever timestamps arrive:
+    ///
+    /// - A pause is cut out once, whether the timestamps include it or already leave it out.
+    /// - A timestamp that is repeated, or out of order by up to a second, makes time stand still for that
+    ///   frame. If the timestamps stay stuck, the timeline follows real time.
+    /// - Timestamps that start again from an earlier time go on one usual step after the last frame. A lone
+    ///   zero, missing or wild timestamp is placed there too.
+    /// - A leap of over an hour is believed only once the next frame bears it out, so that frame's events
+    ///   come late.
+    /// - A first timestamp of zero is taken for a placeholder if the next is over ten minutes later than the
+    ///   wait explains, or in a file over an hour later.
+    ///
+    /// With `Capture`, a pause ends any open interval.
     #[derive(Default)]
     Timebase {
         /// The frames' own timestamps. If those start again, scores and best frames follow them, while intervals

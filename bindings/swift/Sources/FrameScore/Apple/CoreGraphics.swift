@@ -8,6 +8,8 @@ extension Frame {
     ///
     /// An image cannot be read in place. When the frame is scored or submitted it is drawn, as sRGB, into a
     /// buffer of four bytes a pixel that the scorer or stream reuses until it closes.
+    ///
+    /// That happens on the calling thread, even for a frame that a stream then refuses.
     public init(
         _ image: CGImage, orientation: CGImagePropertyOrientation = .up, timestamp: TimeInterval? = nil
     ) {

@@ -7,6 +7,10 @@ import ImageIO
 extension Frame {
     /// A frame over a pixel buffer, which is locked only while the frame is scored or submitted.
     ///
+    /// These formats are read in place: `BGRA`, `RGBA`, 24-bit RGB, `420f`, `420v`, `f420`, `y420`, `xf20`,
+    /// `x420`, `xf44`, `x444`, `L008`, `L016` and `L00f`. A format that is drawn makes the caller wait, and
+    /// is tone-mapped in Core Image's own way, so for live HDR ask for `xf44`.
+    ///
     /// - Parameters:
     ///   - pixelBuffer: BGRA, RGBA, RGB, grey, uncompressed 4:2:0 of 8 or 10 bits, or 4:4:4 of 10 bits. Also
     ///     `l10r` and `RGhA`, which are drawn like a `CIImage`.

@@ -1,4 +1,7 @@
 /// What runs the model.
+///
+/// On Apple's platforms, ONNX Runtime is used only if the app links the `FrameScore` product. It is not
+/// looked for in a Mac's cache or at `ORT_DYLIB_PATH`.
 public struct Engine: Choice {
     /// ONNX Runtime, which runs any model and has the accelerators. The lite flavour comes without it.
     public static let onnxRuntime = Engine(rawValue: "onnxruntime")

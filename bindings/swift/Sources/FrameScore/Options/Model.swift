@@ -18,6 +18,8 @@ public struct Model: Sendable, Hashable {
     public static func file(_ url: URL) -> Model { Model(source: .file(url)) }
 
     /// A model in memory. A scorer on the CPU does not keep the bytes once it is open.
+    ///
+    /// While it loads, the bytes are held twice more. In a broadcast extension, use a file or a resource.
     public static func data(_ data: Data) -> Model { Model(source: .data(data)) }
 
     /// A model file in a bundle, such as `"depth.onnx"`.

@@ -21,6 +21,9 @@ public class Plane @JvmOverloads constructor(
  * The pixels are checked and read only during `submit` or `score`. They must stay valid and unchanged for that
  * call, and may be released as soon as it returns. A buffer's position and limit are left as they were.
  *
+ * Pixels that cannot be read in place are copied through one native buffer for each scorer, even if the frame is then
+ * dropped. That buffer grows to the largest frame, and is freed at `close`.
+ *
  * Geometry applies in this order, whichever order it is set in: crop, rotation, mirror, region.
  */
 public class Frame internal constructor(

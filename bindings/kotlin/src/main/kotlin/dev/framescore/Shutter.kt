@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit.MILLISECONDS
  * [Scoring.resetShutter]. Meanwhile each score has a [Score.hint] and a [Score.progress].
  *
  * Without a [preset] it asks only that the whole frame be sharp and still. For a camera in a hand, use [PAGE] or [FACE],
- * which look at each frame's [Frame.subject]. What is null keeps the preset's default, which docs/shutter.md lists.
+ * which look at each frame's [Frame.subject]. What is null keeps the default of the core's `Shutter`.
  */
 public class Shutter @JvmOverloads constructor(
     /** How long the picture must stay good. */

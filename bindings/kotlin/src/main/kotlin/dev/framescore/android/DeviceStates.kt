@@ -17,6 +17,9 @@ import java.lang.ref.WeakReference
 /**
  * Lowers this stream's rate while battery saver is on and, from API 29, while the device is hot, until the result is
  * closed. It does not keep the stream alive.
+ *
+ * Android's thermal status none or light is [Thermal.NOMINAL], moderate is [Thermal.FAIR], severe is [Thermal.SERIOUS],
+ * and anything worse is [Thermal.CRITICAL].
  */
 public fun FrameStream.followDeviceState(context: Context): Subscription =
     DeviceWatcher(context.applicationContext, WeakReference(this))

@@ -40,6 +40,13 @@ import java.util.concurrent.locks.LockSupport
  * and the last one. They are submitted on another thread, so scoring never holds up the encoder. If scoring or reading
  * back fails, the video goes on and a [Listener] is told.
  *
+ * At a pause or a stop the encoder gets the last picture twice more, so that a video which ends on a static screen has
+ * the right length. The tap holds two frames in GPU memory. With `Options.motion` it also reads back a copy of every
+ * frame, 400 pixels long. If the app closes the stream, the video goes on and no listener is told.
+ *
+ * When the user shares one app and then hides it, Android sends black frames. Pause the tap and the encoder from
+ * `onCapturedContentVisibilityChanged`, or that stretch is recorded and reported as black.
+ *
  * The methods may be called from any thread. Each waits for the tap's own, and [pause] and [close] also for the last
  * frame to be read back, though never for the model. If a full encoder holds the tap up, they return after a second,
  * and take effect as of the time of the call once the encoder is drained or stopped.
@@ -58,6 +65,7 @@ public class RecorderTap internal constructor(
      * @param encoderSurface from a prepared `MediaRecorder` or a configured `MediaCodec`. The caller releases it.
      * @param size the video's, and at first the display's.
      * @param maxVideoFps the most frames a second that the encoder gets. Without it, that is the display's rate.
+     *   The last picture before a rest always gets in, and the stream hears only of frames that are in the video.
      * @throws RecorderTapException if OpenGL cannot be set up. The encoder's surface is then free to record to.
      */
     @JvmOverloads
@@ -71,7 +79,13 @@ public class RecorderTap internal constructor(
 
     /** Whose surface it is, which decides the timestamps that it gets. */
     public enum class Encoder {
-        /** Gets the capture's timestamps, since it cuts out its own pauses. Pass it to [start], [pause] and [resume]. */
+        /**
+         * Gets the capture's timestamps, since it cuts out its own pauses. Pass it to [start], [pause] and [resume].
+         *
+         * The tap follows the recorder's clock by rules read from Android's source, and not measured on a device. The
+         * two can differ by the time that a call takes to reach the media server, by about 10 ms of audio at the start,
+         * and by 30 ms for a pause of under a tenth of a second. Where they must match exactly, use [MEDIA_CODEC].
+         */
         MEDIA_RECORDER,
 
         /** Gets the recording's timestamps: zero at [start], with pauses cut out. Pass it to [pause]. */

@@ -21,6 +21,10 @@ import java.io.IOException
  * Cancelling stops it within a frame. After that or an error, [FrameScorer.summary] has what was scored so far. A frame
  * on which the model fails is counted in [FrameScorer.stats] and passed over.
  *
+ * It follows the track's rotation and colour tags. Dolby Vision is scored by the HEVC picture under it. A 10-bit file
+ * is read in 10 bits from Android 13 if the decoder offers P010, and otherwise must be decodable in 8. Frames that an
+ * edit list hides are left out, except on older versions such as Android 10, which do not say which they are.
+ *
  * @param maxFps becomes the scorer's rate, in frames for each second of video. Null scores every frame. Motion is
  *   measured on all of them either way.
  * @param onScore gets each score with the progress, from 0 to 1, on the decoding thread. A file that does not state its

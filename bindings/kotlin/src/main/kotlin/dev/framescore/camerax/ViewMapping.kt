@@ -34,6 +34,9 @@ public class ViewMapping private constructor(private val pictureToView: Matrix, 
 
 /**
  * How the picture last analysed lies in [preview], or null until both have had an image. Call it on the main thread.
+ *
+ * It needs `camera-view` 1.4 or later. It goes through the sensor's coordinates, so the preview and the analysis need
+ * not share a viewport.
  */
 public fun FrameAnalyzer.mappingTo(preview: PreviewView): ViewMapping? = preview.sensorToViewTransform?.let(::mapping)
 

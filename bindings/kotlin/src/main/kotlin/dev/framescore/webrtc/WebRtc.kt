@@ -19,6 +19,13 @@ import org.webrtc.VideoSink
  * any other, such as a texture, the stream hears the time and size. Only if it wants the pixels is that frame retained,
  * until another thread has converted it.
  *
+ * Set a rate cap, because a decoder gives no frame while its texture is being converted. Once a track has sent a
+ * texture, its pictures are not compared: `fps` counts frames, only frames that stop coming are a freeze, and flashes,
+ * flicker and idle time are not found. A check of `Limits.maxFrozenMillis` then fails as unchecked, since a repeated
+ * picture would go unseen; read `Motion.frozenNanos` instead.
+ *
+ * It is compiled against `io.github.webrtc-sdk:android` 137.
+ *
  * The sink never throws and needs no closing. It ignores frames once the stream has closed, so the two may be stopped
  * in either order.
  */

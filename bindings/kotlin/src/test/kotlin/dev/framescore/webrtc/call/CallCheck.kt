@@ -19,6 +19,10 @@ private const val DOUBTFUL_NANOS = 150 * MILLI
 /**
  * Stalls and starves a real call whose camera is the clip `args[0]`. Its stages last so many frames and scores, and
  * what the streams found is compared with what really happened, so a busy machine only makes it take longer.
+ *
+ * Each decoded frame goes to two streams: as I420 to one, and as a stand-in for a texture to the other. Both must find
+ * the stalls that libwebrtc counts, have about the rate at which frames arrived, score a starved or shrunken picture
+ * lower, and list its sizes.
  */
 fun main(args: Array<String>) = duringCall { call ->
     val viewer = Viewer()
