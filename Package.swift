@@ -2,7 +2,7 @@
 
 import PackageDescription
 
-// SwiftPM builds no Rust, so the native code comes ready-made. See docs/apple-packaging.md.
+// SwiftPM builds no Rust, so the native code comes ready-made. See docs/apple.md.
 
 // A release's tag fills this in. A checkout uses what `cargo xtask xcframework` has made. For a lite tag or
 // build, xtask takes the runtime out of the list below.

@@ -2,7 +2,7 @@
 
     cargo build --release && pytest conformance
 
-FRAMESCORE names another binary. `-rP` prints the figures that docs/own-models.md quotes.
+FRAMESCORE names another binary. `-rP` prints the figures that bench/README.md quotes.
 """
 
 import os

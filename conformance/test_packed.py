@@ -1,4 +1,4 @@
-"""The format of docs/packed-models.md, written and read without framescore's help."""
+"""The packed format of docs/own-models.md, written and read without framescore's help."""
 
 import base64
 import json
@@ -67,14 +67,14 @@ def test_overriding_a_setting_that_changes_the_answer_skips_the_reference_with_a
 
 
 def test_the_example_in_the_docs_opens(tmp_path):
-    [(_, entry)] = docs.blocks("packed-models.md", "Version 1")
+    [(_, entry)] = docs.blocks("own-models.md", "The packed format")
     assert binary.inspect(packed_by_hand(tmp_path, entry))["reference_checked"]
 
 
-def test_the_python_recipe_packs_a_model(tmp_path):
-    models.channel_means(tmp_path / "model.onnx", 8, 8)
-    variables, _ = docs.follow("packed-models.md", "Packing from Python", tmp_path)
-    assert binary.inspect(tmp_path / "packed.onnx")["settings"].items() >= variables["settings"].items()
+def test_an_export_script_can_write_an_entry_with_only_some_settings(tmp_path):
+    settings = {"mean": [0.485, 0.456, 0.406], "std": [0.229, 0.224, 0.225], "post": "softmax", "index": 1}
+    model = packed_by_hand(tmp_path, json.dumps({"version": 1, "settings": settings}))
+    assert binary.inspect(model)["settings"].items() >= settings.items()
 
 
 def test_pack_writes_the_documented_format_and_leaves_the_graph_alone(tmp_path):

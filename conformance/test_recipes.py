@@ -1,4 +1,4 @@
-"""The recipes of docs/own-models.md and its sequel, run as they are written there."""
+"""Own models from export to score. The manual's recipes are run as they are written there."""
 
 import csv
 import json
@@ -6,6 +6,7 @@ import shutil
 
 import numpy as np
 import pytest
+import timm
 import torch
 from PIL import Image
 from torch import nn
@@ -14,7 +15,6 @@ from torchvision import transforms
 from oracle import binary, docs, models
 
 PAGE = "own-models.md"
-WORKLOADS = "own-models-running.md"
 NORMALISE = [transforms.ToTensor(), transforms.Normalize([0.485, 0.456, 0.406], [0.229, 0.224, 0.225])]
 
 
@@ -23,7 +23,7 @@ def resnet(sample, tmp_path_factory):
     """The packed ResNet-18, the recipe's PyTorch model and what its commands printed."""
     folder = tmp_path_factory.mktemp("resnet")
     shutil.copy(sample, folder / "photo.png")
-    variables, printed = docs.follow(PAGE, "Switch in ten minutes", folder)
+    variables, printed = docs.follow(PAGE, "Export and pack", folder)
     return folder / "packed.onnx", variables["model"], printed
 
 
@@ -68,12 +68,18 @@ def test_resnet18_gives_torchvisions_top_class(data, resnet):
 
 def test_the_timm_recipe_gives_the_probabilities_of_timms_bicubic_pipeline(data, sample, tmp_path):
     shutil.copy(sample, tmp_path / "photo.png")
-    variables, _ = docs.follow(PAGE, "From timm", tmp_path)
-    assert (variables["config"]["interpolation"], variables["config"]["crop_pct"]) == ("bicubic", 0.95)
+    model = timm.create_model("resnet18.a1_in1k", pretrained=True).eval()
+    config = timm.data.resolve_model_data_config(model)
+    assert (config["interpolation"], config["crop_pct"]) == ("bicubic", 0.95)
+    pipeline = timm.data.create_transform(**config)
+    tensor = pipeline(Image.open(sample).convert("RGB"))[None]
+    torch.onnx.export(model, (tensor,), tmp_path / "model.onnx", opset_version=17, dynamo=False)
+    (tmp_path / "expected.txt").write_text(",".join(map(str, model(tensor).softmax(1)[0].tolist())))
+    docs.follow(PAGE, "From timm", tmp_path)
     rows = binary.score(tmp_path / "packed.onnx", *sorted(data.glob("photos/*.webp"))[::4])
     with torch.no_grad():
-        batches = (variables["pipeline"](Image.open(row["source"]).convert("RGB"))[None] for row in rows)
-        expected = torch.cat([variables["model"](batch) for batch in batches]).softmax(1).numpy()
+        batches = (pipeline(Image.open(row["source"]).convert("RGB"))[None] for row in rows)
+        expected = torch.cat([model(batch) for batch in batches]).softmax(1).numpy()
     gap = np.abs(np.array([row["values"] for row in rows]) - expected).max()
     print(f"largest gap in a probability: {gap:.4f}")
     assert gap < 0.04, "`pack --expect` would refuse the right settings for some photo"
@@ -117,16 +123,17 @@ def test_weights_alone_are_not_torchscript(tmp_path):
         docs.follow(PAGE, "From TorchScript or PyTorch Mobile", tmp_path)
 
 
-def test_the_depth_recipe_writes_a_map_spread_from_black_to_white(sample, tmp_path):
-    shutil.copy(sample, tmp_path / "photo.png")
+def test_a_depth_map_is_saved_spread_from_black_to_white(sample, tmp_path):
     models.convolutions(tmp_path / "model.onnx", 32, (3, 4, 1))
-    docs.follow(WORKLOADS, "Depth on every camera frame", tmp_path)
+    packed = tmp_path / "depth.onnx"
+    binary.output("pack", tmp_path / "model.onnx", "-o", packed, *binary.UNIT, "--post", "minmax")
+    binary.output("score", sample, "--model", packed, "--maps", tmp_path / "maps")
     [path] = (tmp_path / "maps").iterdir()
     depth = Image.open(path)
     assert (depth.size, depth.getextrema()) == ((32, 32), (0, 255))
 
 
-def test_the_slice_recipe_labels_every_pixel_of_every_slice_as_pytorch_does(tmp_path):
+def test_argmax_labels_every_pixel_of_every_grey_slice_as_pytorch_does(tmp_path):
     torch.manual_seed(5)
     model = nn.Conv2d(1, 4, 3, padding=1, bias=False)
     torch.onnx.export(model, (torch.zeros(1, 1, 24, 32),), tmp_path / "model.onnx", dynamo=False)
@@ -134,7 +141,9 @@ def test_the_slice_recipe_labels_every_pixel_of_every_slice_as_pytorch_does(tmp_
     (tmp_path / "slices").mkdir()
     for i, levels in enumerate(slices):
         Image.fromarray(levels).save(tmp_path / f"slices/{i}.png")
-    docs.follow(WORKLOADS, "Segmenting a stack of grey slices", tmp_path)
+    packed = tmp_path / "organs.onnx"
+    binary.output("pack", tmp_path / "model.onnx", "-o", packed, *binary.UNIT, "--post", "argmax")
+    binary.output("score", tmp_path / "slices", "--model", packed, "--maps", tmp_path / "labels")
     found = [np.asarray(Image.open(path)) for path in sorted((tmp_path / "labels").iterdir())]
     expected = model(torch.tensor(slices[:, None] / 65535, dtype=torch.float32)).softmax(1).argmax(1)
     assert len(expected.unique()) > 1
@@ -145,7 +154,7 @@ def test_the_timing_recipe_writes_a_row_for_each_model(tmp_path):
     (tmp_path / "models").mkdir()
     for width in (3, 16, 64):
         models.convolutions(tmp_path / f"models/{width}.onnx", 8, (3, width, width))
-    docs.follow(WORKLOADS, "Timing many models", tmp_path)
+    docs.follow("command-line.md", "Time models", tmp_path)
     rows = list(csv.DictReader((tmp_path / "times.csv").read_text().splitlines()))
     assert sorted(row["model"] for row in rows) == ["models/16.onnx", "models/3.onnx", "models/64.onnx"]
     assert all(row["runs"] == "30" and float(row["infer_ms_mean"]) > 0 for row in rows)

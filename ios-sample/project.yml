@@ -1,4 +1,4 @@
-# `xcodegen` makes the Xcode project from this file. See docs/apple-sample.md.
+# `xcodegen` makes the Xcode project from this file. See README.md.
 name: FrameScoreSample
 options:
   deploymentTarget:

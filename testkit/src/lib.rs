@@ -16,26 +16,6 @@ pub use raw::RawFrame;
 /// The Rust examples in the manual.
 #[cfg(doctest)]
 mod manual {
-    #[doc = include_str!("../../README.md")]
-    struct Readme;
-    #[doc = include_str!("../../docs/frames.md")]
-    struct Frames;
-    #[doc = include_str!("../../docs/areas.md")]
-    struct Areas;
-    #[doc = include_str!("../../docs/streams.md")]
-    struct Streams;
-    #[doc = include_str!("../../docs/recordings.md")]
-    struct Recordings;
-    #[doc = include_str!("../../docs/shutter.md")]
-    struct Shutter;
-    #[doc = include_str!("../../docs/motion.md")]
-    struct Motion;
-    #[doc = include_str!("../../docs/calls.md")]
-    struct Calls;
-    #[doc = include_str!("../../docs/gate.md")]
-    struct Gate;
-    #[doc = include_str!("../../docs/own-models-running.md")]
-    struct RunningOwnModels;
-    #[doc = include_str!("../../docs/own-models.md")]
-    struct OwnModels;
+    #[doc = include_str!("../../docs/rust.md")]
+    struct Rust;
 }

@@ -1,4 +1,7 @@
 //! Type-checks the Apple layer, its examples and the sample for iOS, against our stand-ins for its frameworks.
+//!
+//! The stand-ins are in `bindings/swift/StandIns`. Give a new declaration there Apple's `@available` mark,
+//! which this check enforces.
 
 use std::path::{Path, PathBuf};
 
@@ -12,7 +15,7 @@ use crate::sources::files;
 
 const FRAMEWORKS: &str = "AVFoundation CoreGraphics CoreImage CoreMedia CoreVideo Darwin ImageIO ReplayKit \
                           SwiftUI UIKit UniformTypeIdentifiers Vision WebRTC os";
-/// Only the SDK of iOS 27 has it, and only for devices. So apps are checked with it and without.
+/// Only the SDK of iOS 27 has it, and only for devices. So the sample is checked with it and without.
 const NEWEST: &str = "ScreenCaptureKit";
 /// The same as in `ios-sample/project.yml`.
 const SAMPLE_MINIMUM: &str = "17.0";
@@ -45,10 +48,11 @@ pub fn check(sh: &Shell) -> Result<Vec<String>> {
 
     let mut docs = read(sh, examples::RUNNING_STAND_INS)?;
     docs.extend(examples::all(sh)?.into_iter().map(|example| (example.file, example.source)));
+    let docs = arguments(IPHONE.minimum, &docs, "AppleFrameworks", FRAMEWORKS)?;
+    swiftc("Examples").arg("-typecheck").args(docs).run()?;
+
     let sample = read(sh, "ios-sample/*.swift")?;
     for frameworks in [FRAMEWORKS, &format!("{FRAMEWORKS} {NEWEST}")] {
-        let docs = arguments(IPHONE.minimum, &docs, "AppleFrameworks", frameworks)?;
-        swiftc("Examples").arg("-typecheck").args(docs).run()?;
         // Initialisers and what crosses actors are checked only after the types.
         let sample = arguments(SAMPLE_MINIMUM, &sample, "SampleFrameworks", frameworks)?;
         swiftc("Sample").args(["-emit-sil", "-o", "/dev/null", "-parse-as-library"]).args(sample).run()?;

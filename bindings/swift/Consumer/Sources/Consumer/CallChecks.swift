@@ -35,7 +35,7 @@ private final class Planes: RTCI420BufferProtocol {
     func toI420() -> any RTCI420BufferProtocol { self }
 }
 
-/// Gives the documentation's renderer each kind of buffer, and compares its scores with those of the plain picture.
+/// Gives the recipe's renderer each kind of buffer, and compares its scores with those of the plain picture.
 func checkCallRenderer() async throws {
     var planes = Planes()
     var whole = planes.tight

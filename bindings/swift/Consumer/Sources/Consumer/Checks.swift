@@ -25,7 +25,7 @@ private func room(at time: TimeInterval) -> Frame {
     return Frame(pixels, format: .gray, width: width, height: height, timestamp: time)
 }
 
-/// Shows the room to the documentation's recipes for Vision, which finds nothing, then the dark, then what is lit.
+/// Shows the room to the recipes for Vision, which finds nothing, then the dark, then what is lit.
 func checkVisionRecipes() async throws {
     // Upright, the sensor's top left is the top right, where Vision's y is high.
     let lit = CGRect(x: 0.55, y: 0.6, width: 0.4, height: 0.35)
@@ -102,4 +102,16 @@ func checkBenchmark() async throws {
     let figures = rows.map { $0.split(separator: "|").count { Double($0.dropFirst().dropLast()) != nil } }
     // Linux's runtime has neither accelerator.
     precondition(figures == [6, 6, 0, 0, 6, 6, 0, 0] && rows[3].contains("not in use"), "the table is wrong")
+}
+
+/// An app's own types win over ours of the same name, and ours are still there under the module's.
+func checkClashingNames() async throws {
+    struct Options {}
+    struct Score {}
+    struct Frame {}
+
+    let scorer = try await FrameScorer.open(.init(model: .embedded))
+    let frame = FrameScore.Frame([UInt8](repeating: 0, count: 64 * 64), format: .gray, width: 64, height: 64)
+    let score: FrameScore.Score = try await scorer.score(frame)
+    precondition(score.isBlank, "a black frame was not blank")
 }

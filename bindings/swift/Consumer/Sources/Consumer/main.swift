@@ -5,6 +5,7 @@ import FrameScore
 try await checkAutoCapture()
 try await checkVisionRecipes()
 try await checkCallRenderer()
+try await checkClashingNames()
 try checkProducts(runtime: CommandLine.arguments[1], framework: CommandLine.arguments[2])
 try await checkBenchmark()
 
