@@ -51,6 +51,7 @@ jobs:
         run: |
           rustup update stable
           rustup component add clippy rustfmt
+          rustup target add wasm32-unknown-unknown
           sudo apt-get update -qq
           sudo apt-get install -y -qq --no-install-recommends \
             ffmpeg libheif-examples libheif-plugin-{aomdec,aomenc,libde265,x265} \
