@@ -12,27 +12,37 @@ use crate::output::Place;
 use crate::scoring::require_quality;
 
 #[derive(clap::Args, Default, PartialEq)]
-#[command(next_help_heading = "Gate (a recording that fails it makes the exit status 3)")]
+#[command(next_help_heading = "Gate a build (a file that misses a limit makes the exit status 3)")]
 pub struct Gate {
     /// The lowest mean quality that passes
+    ///
+    /// With the default model, quality is from 0 to 1: about 0.7 for an ordinary photo, and 0.5 for one with
+    /// a fault that anyone sees. Only this limit and --min-height can judge a still.
     #[arg(long, value_name = "Q", allow_negative_numbers = true, value_parser = values::number)]
     min_quality: Option<f32>,
     /// The longest stretch of black or blank frames that passes
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     max_blank: Option<Duration>,
-    /// The longest still stretch that passes; without --max-blank, a black or blank one counts too
+    /// The longest stretch without change that passes
+    ///
+    /// Without --max-blank, a black or blank stretch counts as still too.
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     max_still: Option<Duration>,
-    /// The longest poor stretch that passes; without --max-blank, a black or blank one counts too
+    /// The longest stretch below --poor-below that passes
+    ///
+    /// Without --max-blank, a black or blank stretch counts as poor too.
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     max_poor: Option<Duration>,
-    /// The fewest different pictures a second, while the picture moves, that pass. Only a screen may never move
+    /// The fewest different pictures a second that pass
+    ///
+    /// The rate is measured while the picture moves, and repeated frames do not count. A camera that never
+    /// moves fails, while a screen that never moves passes.
     #[arg(long, value_name = "N", value_parser = values::rate)]
     min_fps: Option<f64>,
-    /// The most time that may be frozen, in all
+    /// The most time that may be frozen, over all freezes together
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     max_frozen: Option<Duration>,
-    /// The lowest height that passes, at any time
+    /// The lowest picture height that passes, at any time
     #[arg(long, value_name = "PIXELS")]
     min_height: Option<u32>,
 }
@@ -69,7 +79,7 @@ impl Gate {
 
     /// Refuses a limit that the model cannot check.
     pub fn suits(&self, scorer: &Scorer) -> Result<()> {
-        if self.is_on_quality() { require_quality(scorer) } else { Ok(()) }
+        if self.is_on_quality() { require_quality(scorer.info()) } else { Ok(()) }
     }
 
     /// Refuses a still, if a limit is about time.

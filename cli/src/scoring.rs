@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
-use framescore::{Error, Event, Options, Score, Scorer, Topic};
+use framescore::{Error, Event, ModelInfo, Options, Score, Scorer, Topic};
 
 use crate::input::{Feed, Picture};
 use crate::outcome::{WrongCall, with_flags};
@@ -33,8 +33,8 @@ pub fn open_scorer(options: &Options) -> Result<Scorer> {
 }
 
 /// Ranking and gating need one number for each frame.
-pub fn require_quality(scorer: &Scorer) -> Result<()> {
-    let (info, values) = (scorer.info(), scorer.info().values_len());
+pub fn require_quality(info: &ModelInfo) -> Result<()> {
+    let values = info.values_len();
     if info.settings.as_ref().is_some_and(|settings| settings.index.is_none() && values > 1) {
         let message = format!("the model gives {values} values; say with --index which one is the quality");
         return Err(WrongCall(message).into());

@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use framescore::{Matrix, PixelFormat, Range, Rect, Rotation, Transfer};
 
-use super::values;
+use super::{heading, values};
 use crate::input::{ColorOverride, Geometry, Layout, RawFrames, Reading};
 use crate::outcome::WrongCall;
 
@@ -67,37 +67,48 @@ enum TransferArg {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Frames")]
+#[command(next_help_heading = heading::RAW)]
 pub struct InputArgs {
     /// The input is raw frames in this format, back to back
+    ///
+    /// It needs --size. In a folder, every file is then read as raw frames.
     #[arg(long, value_name = "FORMAT", requires = "size", ignore_case = true)]
     raw: Option<RawFormat>,
     /// The size of a raw frame
     #[arg(long, value_name = "WxH", requires = "raw", value_parser = values::size)]
     size: Option<(u32, u32)>,
     /// Bytes from one row of a raw frame's first plane to the next [default: tight]
+    ///
+    /// Chroma rows have the same stride, or half of it for i420.
     #[arg(long, value_name = "BYTES", requires = "raw")]
     stride: Option<usize>,
     /// Raw frames a second [default: 30]
+    ///
+    /// A fraction such as 30000/1001 is taken too. The rate gives each frame its time.
     #[arg(long, value_name = "N", requires = "raw", value_parser = values::rate)]
     fps: Option<f64>,
     /// The YUV matrix [default: bt709 for raw frames, a video's own]
-    #[arg(long)]
+    #[arg(long, help_heading = heading::COLOUR)]
     matrix: Option<MatrixArg>,
     /// The YUV range [default: limited for raw frames, a video's own]
-    #[arg(long)]
+    #[arg(long, help_heading = heading::COLOUR)]
     range: Option<RangeArg>,
     /// The YUV transfer function [default: sdr for raw frames, a video's own]
-    #[arg(long)]
+    ///
+    /// HLG and PQ frames are tone-mapped to SDR before they are scored.
+    #[arg(long, help_heading = heading::COLOUR)]
     transfer: Option<TransferArg>,
     /// Score only this rectangle, in pixels before --rotate
-    #[arg(long, value_name = "X,Y,W,H", value_parser = values::crop)]
+    ///
+    /// The rectangle is measured from the top left of the picture as a viewer shows it. --crop, --rotate and
+    /// --mirror apply in that order.
+    #[arg(long, value_name = "X,Y,W,H", value_parser = values::crop, help_heading = heading::JUDGED)]
     crop: Option<Rect>,
-    /// Turn clockwise, after the crop
-    #[arg(long, value_name = "DEGREES", value_parser = rotation())]
+    /// Turn the picture clockwise, after --crop
+    #[arg(long, value_name = "DEGREES", value_parser = rotation(), help_heading = heading::JUDGED)]
     rotate: Option<Rotation>,
-    /// Mirror left to right, after turning
-    #[arg(long)]
+    /// Mirror the picture left to right, after --rotate
+    #[arg(long, help_heading = heading::JUDGED)]
     mirror: bool,
 }
 

@@ -1,5 +1,6 @@
 //! The flags that several commands share.
 
+pub mod heading;
 mod input;
 mod model;
 mod scope;

@@ -5,17 +5,20 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use framescore::{Accelerator, Channels, Engine, Fit, Layout, Model, Options, Post, Resize, Settings};
 
+use super::heading;
 use super::values::{self, choice};
 use crate::outcome::WrongCall;
 use crate::runtime;
 
 #[derive(clap::Args)]
 pub struct ModelArgs {
-    /// An own ONNX model in place of the default one
-    #[arg(long, value_name = "FILE", help_heading = "Model")]
-    pub model: Option<PathBuf>,
     #[command(flatten)]
     engine: EngineArgs,
+    /// An own ONNX model in place of the default one
+    ///
+    /// Its settings come from the flags below, or from the file if `framescore pack` wrote them there.
+    #[arg(long, value_name = "FILE", help_heading = heading::OWN_MODEL)]
+    pub model: Option<PathBuf>,
     #[command(flatten)]
     settings: SettingsArgs,
 }
@@ -28,12 +31,17 @@ impl ModelArgs {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Model")]
+#[command(next_help_heading = heading::ENGINE)]
 pub struct EngineArgs {
-    /// What runs the model [default: onnxruntime, or builtin where that cannot be had]
+    /// What runs the model
+    ///
+    /// The default is onnxruntime, which is fetched on first use, or builtin where that cannot be had.
+    /// builtin fetches nothing, and runs only the default model.
     #[arg(long, value_parser = choice(Engine::ALL, Engine::name))]
     engine: Option<Engine>,
-    /// Where the model runs; one that is absent falls back to the CPU with a warning
+    /// Where the model runs
+    ///
+    /// An accelerator that is absent falls back to the CPU, with a warning.
     #[arg(long, default_value = "cpu", value_parser = choice(Accelerator::ALL, Accelerator::name))]
     accelerator: Accelerator,
     /// Threads for one inference
@@ -61,15 +69,19 @@ impl EngineArgs {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Settings of an own model (they override its metadata)")]
+#[command(next_help_heading = heading::OWN_MODEL)]
 pub struct SettingsArgs {
-    /// Subtracted from each channel, on the 0 to 1 scale
+    /// The mean that is subtracted from each channel, on the 0 to 1 scale
+    ///
+    /// One number stands for all three channels.
     #[arg(long, value_name = "R,G,B", allow_hyphen_values = true, value_parser = values::colours)]
     mean: Option<[f32; 3]>,
-    /// What each channel is then divided by
+    /// What each channel is divided by, after --mean is subtracted
+    ///
+    /// One number stands for all three channels.
     #[arg(long, value_name = "R,G,B", allow_hyphen_values = true, value_parser = values::colours)]
     std: Option<[f32; 3]>,
-    /// The input's size, if the model leaves it open
+    /// The size of the model's input, if the model leaves it open
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     input_size: Option<(u32, u32)>,
     /// The order of the input's axes, if its shape leaves that open
@@ -78,7 +90,7 @@ pub struct SettingsArgs {
     /// The channels that the model takes [default: rgb, or gray for one channel]
     #[arg(long, value_parser = choice(Channels::ALL, Channels::name))]
     channels: Option<Channels>,
-    /// How a frame of another shape is made to fit [default: stretch]
+    /// How a frame of another shape is made to fit the model's input [default: stretch]
     #[arg(long, value_parser = choice(Fit::ALL, Fit::name))]
     fit: Option<Fit>,
     /// With --fit crop, the share kept: 0.875 for Resize(256) and CenterCrop(224) [default: 1]
@@ -87,19 +99,23 @@ pub struct SettingsArgs {
     /// With --fit letterbox, the grey level of the padding [default: 0]
     #[arg(long, value_name = "LEVEL")]
     pad: Option<u8>,
-    /// The filter: antialias is Pillow's bilinear, bicubic is Pillow's, bilinear is OpenCV's [default: antialias]
+    /// The filter that resizes a frame [default: antialias]
+    ///
+    /// antialias is Pillow's bilinear, bicubic is Pillow's bicubic, and bilinear is OpenCV's.
     #[arg(long, value_parser = choice(Resize::ALL, Resize::name))]
     resize: Option<Resize>,
-    /// The output to read, if there are several
+    /// The name of the model's output to read, if it has several
     #[arg(long, value_name = "NAME")]
     output: Option<String>,
-    /// What is done to the output [default: none]
+    /// What is done to the model's output [default: none]
     #[arg(long, value_parser = choice(Post::ALL, Post::name))]
     post: Option<Post>,
     /// The output axis that holds the classes [default: 1, or the last for NHWC]
     #[arg(long, value_name = "N")]
     class_axis: Option<usize>,
-    /// Which value is `quality` [default: the only value, else none]
+    /// Which of the output's values is the quality, counted from 0 [default: the only value, else none]
+    ///
+    /// A model with several values needs it for anything that ranks frames or limits their quality.
     #[arg(long, value_name = "N")]
     index: Option<usize>,
 }

@@ -3,18 +3,23 @@
 use anyhow::{Result, ensure};
 use framescore::{Content, Options, Region};
 
-use super::{ModelArgs, values};
+use super::{ModelArgs, heading, values};
 use crate::input::Reading;
 use crate::outcome::WrongCall;
 
 #[derive(clap::Args, Clone)]
-#[command(next_help_heading = "Frames")]
+#[command(next_help_heading = heading::JUDGED)]
 pub struct ViewArgs {
-    /// Judge the picture as it looks when fitted to this many pixels [default: its own size, or 1080p if it is far
-    /// larger]
+    /// Judge the picture as it looks when fitted to this many pixels
+    ///
+    /// Faults too fine to see at that size do not count. By default a picture is judged at its own size, or
+    /// at 1080p if it is far larger. Only the default model takes this flag.
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     display: Option<(u32, u32)>,
-    /// A part to leave out, such as a clock, in fractions of the upright picture; may be repeated
+    /// Leave out a part, such as a clock, given in fractions of the picture
+    ///
+    /// The fractions are of the cropped, upright picture: 0.8,0,0.2,0.1 is its top right corner. Give the
+    /// flag up to 16 times.
     #[arg(long, value_name = "X,Y,W,H", value_parser = values::region)]
     ignore: Vec<Region>,
 }
@@ -27,15 +32,20 @@ impl ViewArgs {
 }
 
 #[derive(clap::Args, Clone)]
-#[command(next_help_heading = "Frames")]
+#[command(next_help_heading = heading::JUDGED)]
 pub struct ScopeArgs {
     #[command(flatten)]
     pub view: ViewArgs,
-    /// Score only this many frames a second of a video; motion, sizes and black, blank and still
-    /// stretches still come from every frame
+    /// Score only this many frames a second of a video
+    ///
+    /// Motion, sizes and black, blank and still stretches still come from every frame. A gate's --min-quality
+    /// or --max-poor has every frame scored in spite of this flag.
     #[arg(long, value_name = "N", value_parser = values::rate)]
     pub score_fps: Option<f64>,
-    /// What is recorded: a camera that stops is frozen, and a screen that stops is resting [default: auto]
+    /// What is recorded [default: auto]
+    ///
+    /// A camera whose picture stops is frozen, while a screen whose picture stops may be resting. With auto,
+    /// the pictures decide which it is.
     #[arg(long, value_parser = values::choice(Content::ALL, Content::name))]
     pub content: Option<Content>,
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use framescore::{Accelerator, Engine, Error, Scorer};
 use serde::Serialize;
 
-use crate::args::{EngineArgs, RawFormat, SettingsArgs, values};
+use crate::args::{EngineArgs, RawFormat, SettingsArgs, heading, values};
 use crate::input::Layout;
 use crate::outcome::with_flags;
 use crate::output::{Format, csv_path, mebibytes, print_csv, print_json};
@@ -26,16 +26,22 @@ pub struct Args {
     #[arg(value_name = "MODEL")]
     models: Vec<PathBuf>,
     /// Timed runs of each model
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=10_000_000), help_heading = "Choose what is timed")]
     runs: u32,
     /// The frames' pixel format
-    #[arg(long, value_name = "FORMAT", default_value = "rgba", ignore_case = true)]
+    #[arg(
+        long,
+        value_name = "FORMAT",
+        default_value = "rgba",
+        ignore_case = true,
+        help_heading = "Choose what is timed"
+    )]
     raw: RawFormat,
     /// The frames' size
-    #[arg(long, value_name = "WxH", default_value = "1080x2400", value_parser = values::size)]
+    #[arg(long, value_name = "WxH", default_value = "1080x2400", value_parser = values::size, help_heading = "Choose what is timed")]
     size: (u32, u32),
     /// How rows are written
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_enum, default_value_t, help_heading = heading::OUTPUT)]
     format: Format,
     #[command(flatten)]
     engine: EngineArgs,

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use framescore::Scorer;
 
-use crate::args::{InputArgs, ModelArgs, ScopeArgs, values};
+use crate::args::{InputArgs, ModelArgs, ScopeArgs, heading, values};
 use crate::console;
 use crate::frame_store::FrameStore;
 use crate::input::{Feed, files_of};
@@ -20,24 +20,33 @@ pub struct Args {
     #[arg(value_name = "INPUT", required = true)]
     inputs: Vec<PathBuf>,
     /// How many frames to save
-    #[arg(short = 'n', long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    ///
+    /// Near-duplicates are left out, so there can be fewer; a warning then says so.
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..=1000), help_heading = "Choose frames")]
     count: u16,
-    /// Instead, save the sharpest frame of each stretch of this length, as best-00001.png and so on
-    #[arg(long, value_name = "SECONDS", conflicts_with = "count", value_parser = values::seconds)]
+    /// Instead of a count, save the sharpest frame of each stretch of this length
+    ///
+    /// The pictures are named best-00001.png and so on, numbered through all the inputs.
+    #[arg(long, value_name = "SECONDS", conflicts_with = "count", value_parser = values::seconds, help_heading = "Choose frames")]
     every: Option<Duration>,
-    /// The folder for best-01.png and so on; a second run into it saves best-run2-01.png and so on
-    #[arg(short, long, value_name = "DIR")]
+    /// The folder for best-01.png and so on
+    ///
+    /// A second run into the same folder saves best-run2-01.png and so on.
+    #[arg(short, long, value_name = "DIR", help_heading = heading::OUTPUT)]
     out: PathBuf,
-    /// Save as best-01.png and so on in any case, in place of the folder's first run
-    #[arg(long)]
+    /// Replace the folder's first run
+    ///
+    /// That run's pictures are deleted, and the new ones are named best-01.png and so on. Any other file is
+    /// replaced only if its name is needed.
+    #[arg(long, help_heading = heading::OUTPUT)]
     force: bool,
     /// How rows are written
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_enum, default_value_t, help_heading = heading::OUTPUT)]
     format: Format,
     #[command(flatten)]
-    frames: InputArgs,
-    #[command(flatten)]
     scope: ScopeArgs,
+    #[command(flatten)]
+    frames: InputArgs,
     #[command(flatten)]
     model: ModelArgs,
 }
@@ -51,7 +60,7 @@ pub fn run(args: &Args) -> Result<()> {
         None => (options.best_frames(count), count.to_string().len().max(2)),
     };
     let scorer = open_scorer(&options)?;
-    require_quality(&scorer)?;
+    require_quality(scorer.info())?;
     let files = Files::new(inputs.iter().chain(&args.model.model), args.force);
     let series = Series::open(&args.out, "best", digits, files, args.force)?;
     let saver = Saver { series, rows: Rows::new(args.format, scorer.info()).with_files() };

@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 use framescore::{Region, Scorer, Shutter};
 
-use crate::args::{InputArgs, ModelArgs, ScopeArgs, values};
+use crate::args::{InputArgs, ModelArgs, ScopeArgs, heading, values};
 use crate::console;
 use crate::frame_store::FrameStore;
 use crate::input::{Feed, files_of};
@@ -31,33 +31,39 @@ pub struct Args {
     /// A video; `-` is standard input
     input: PathBuf,
     /// What the shutter expects to see
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_enum, default_value_t, help_heading = "Say what to capture")]
     preset: Preset,
-    /// What must be sharp and well lit, in fractions of the upright picture; `none` says that there is no subject
-    #[arg(long, value_name = "X,Y,W,H", value_parser = values::subject)]
+    /// The part that must be sharp and well lit, in fractions of the upright picture
+    ///
+    /// `none` says that there is no subject in view, so the shutter waits with the hint no_subject.
+    #[arg(long, value_name = "X,Y,W,H", value_parser = values::subject, help_heading = "Say what to capture")]
     subject: Option<Region>,
-    /// Save the best frame of each hold in this folder, as capture-001.png and so on; a second run into it saves
-    /// capture-run2-001.png and so on
-    #[arg(short, long, value_name = "DIR")]
+    /// Save the best frame of each hold in this folder, as capture-001.png and so on
+    ///
+    /// A second run into the same folder saves capture-run2-001.png and so on.
+    #[arg(short, long, value_name = "DIR", help_heading = heading::OUTPUT)]
     out: Option<PathBuf>,
-    /// Save as capture-001.png and so on in any case, in place of the folder's first run
-    #[arg(long)]
+    /// Replace the folder's first run
+    ///
+    /// That run's pictures are deleted, and the new ones are named capture-001.png and so on. Any other file
+    /// is replaced only if its name is needed.
+    #[arg(long, help_heading = heading::OUTPUT)]
     force: bool,
     /// How rows are written
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_enum, default_value_t, help_heading = heading::OUTPUT)]
     format: Format,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
-    frames: InputArgs,
-    #[command(flatten)]
     scope: ScopeArgs,
+    #[command(flatten)]
+    frames: InputArgs,
     #[command(flatten)]
     model: ModelArgs,
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Shutter")]
+#[command(next_help_heading = "Change when the shutter fires (defaults depend on --preset)")]
 struct Limits {
     /// How long the picture must stay good [default: 0.5]
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]

@@ -6,7 +6,7 @@ use anyhow::Result;
 use framescore::{Description, Engine, Error, Memory, ModelInfo, Provider, Settings, Stream};
 use serde_json::{Value, json};
 
-use crate::args::{EngineArgs, InputArgs, SettingsArgs, ViewArgs};
+use crate::args::{EngineArgs, InputArgs, SettingsArgs, ViewArgs, heading};
 use crate::console;
 use crate::outcome::with_flags;
 use crate::output::file::{self, VIEW};
@@ -19,21 +19,26 @@ pub struct Args {
     /// An ONNX file, packed or not [default: the default model]
     model: Option<PathBuf>,
     /// A picture to show as the model sees it, before normalisation
-    #[arg(long, value_name = "IMAGE", requires = "save")]
+    #[arg(long, value_name = "IMAGE", requires = "save", help_heading = "See a picture as the model does")]
     image: Option<PathBuf>,
-    /// Where that view goes
-    #[arg(long, value_name = "FILE.png", requires = "image")]
+    /// Where the model's view of --image goes
+    #[arg(
+        long,
+        value_name = "FILE.png",
+        requires = "image",
+        help_heading = "See a picture as the model does"
+    )]
     save: Option<PathBuf>,
     /// Let --save replace a file that is not such a view
-    #[arg(long)]
+    #[arg(long, help_heading = "See a picture as the model does")]
     force: bool,
-    /// Print JSON
-    #[arg(long)]
+    /// Print the description as JSON
+    #[arg(long, help_heading = heading::OUTPUT)]
     json: bool,
     #[command(flatten)]
-    frames: InputArgs,
-    #[command(flatten)]
     view: ViewArgs,
+    #[command(flatten)]
+    frames: InputArgs,
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]

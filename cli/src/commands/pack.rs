@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use framescore::internal::Reference;
 use framescore::{Model, Options, Scorer};
 
-use crate::args::{SettingsArgs, values};
+use crate::args::{SettingsArgs, heading, values};
 use crate::input::Reading;
 use crate::outcome::WrongCall;
 use crate::output::Files;
@@ -21,16 +21,18 @@ pub struct Args {
     #[arg(value_name = "IN.onnx")]
     model: PathBuf,
     /// Where the packed model goes
-    #[arg(short, long, value_name = "OUT.onnx")]
+    ///
+    /// It may be the model itself.
+    #[arg(short, long, value_name = "OUT.onnx", help_heading = heading::OUTPUT)]
     out: PathBuf,
     /// Replace a file that is not a packed model, or a reference that the new settings do not fit
-    #[arg(long)]
+    #[arg(long, help_heading = heading::OUTPUT)]
     force: bool,
     /// An image to pack too; every load checks the model's answer to it
-    #[arg(long, value_name = "IMAGE")]
+    #[arg(long, value_name = "IMAGE", help_heading = "Check the model against its training")]
     reference: Option<PathBuf>,
     /// What the training pipeline gives for the reference, after --post; packing fails on another answer
-    #[arg(long, value_name = "V,V,...", requires = "reference", allow_hyphen_values = true, value_parser = values::numbers)]
+    #[arg(long, value_name = "V,V,...", requires = "reference", allow_hyphen_values = true, value_parser = values::numbers, help_heading = "Check the model against its training")]
     expect: Option<Box<[f32]>>,
     #[command(flatten)]
     settings: SettingsArgs,

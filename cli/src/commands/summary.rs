@@ -26,9 +26,9 @@ pub struct Args {
     #[command(flatten)]
     timeline: TimelineArgs,
     #[command(flatten)]
-    frames: InputArgs,
-    #[command(flatten)]
     scope: ScopeArgs,
+    #[command(flatten)]
+    frames: InputArgs,
     #[command(flatten)]
     model: ModelArgs,
 }

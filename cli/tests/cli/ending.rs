@@ -46,6 +46,21 @@ fn ctrl_c_ends_a_wait_for_input_with_rows_and_statistics_written() {
 }
 
 #[test]
+fn ctrl_c_prints_the_rows_that_waited_to_be_sorted() {
+    let desk = Desk::new();
+    desk.write("mean.onnx", framescore_testkit::models::mean(8));
+    let call =
+        "score - --raw gray --size 512x512 --sort quality --format jsonl --model mean.onnx --mean 0 --std 1";
+    let mut child = desk.spawn(call);
+    let mut stdin = child.stdin.take().unwrap();
+    // Ever darker, and more than the pipe and the reader can hold.
+    (0..8).for_each(|frame| stdin.write_all(&vec![200 - 20 * frame; 512 * 512]).unwrap());
+    ctrl_c(&child);
+    let rows = Run::from(child.wait_with_output().unwrap()).exits(130).rows();
+    assert!(rows.len() > 1 && rows.iter().rev().enumerate().all(|(frame, row)| row["frame"] == frame));
+}
+
+#[test]
 fn an_interrupted_report_covers_what_was_scored_and_says_so() {
     let desk = Desk::new();
     let mut child = desk.spawn("report - --raw gray --size 512x512 -o r.html");

@@ -72,7 +72,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let options = if one_file { options.motion(args.timeline.motion()) } else { options };
     let options = options.tiles(args.model.model.is_none());
     let mut scorer = open_scorer(&options.thresholds(thresholds).best_frames(CANDIDATES))?;
-    require_quality(&scorer)?;
+    require_quality(scorer.info())?;
 
     let (mut trace, mut rates, mut worst) =
         (Trace::new(one_file), Trace::new(true), Worst::new(SHOWN, thresholds.poor_quality));

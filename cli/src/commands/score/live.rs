@@ -58,7 +58,7 @@ fn stream_input(feed: &mut Feed, source: &Arc<Path>, stream: &Stream, sink: &mut
             match result {
                 Ok(score) => {
                     let time = timed.load(SeqCst).then_some(score.timestamp);
-                    sink.take(&Place { source: source.clone(), frame: score.sequence, time }, &score)?;
+                    sink.take(Place { source: source.clone(), frame: score.sequence, time }, score)?;
                 }
                 Err(failure) => frame_failed(source, failure.sequence, &failure.error),
             }

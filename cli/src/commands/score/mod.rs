@@ -5,61 +5,84 @@ mod sink;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use framescore::{Admission, ModelInfo, Options, Scorer};
-use sink::{Sink, Totals};
+use sink::{Sink, Sort, Totals};
 
-use crate::args::{InputArgs, ModelArgs, ScopeArgs, values};
+use crate::args::{InputArgs, ModelArgs, ScopeArgs, heading, values};
 use crate::input::{Feed, Reading, files_of};
+use crate::outcome::WrongCall;
 use crate::output::file::STATS;
 use crate::output::{Files, Format, Maps};
 use crate::process;
-use crate::scoring::{Step, open_scorer, score_input};
+use crate::scoring::{Step, open_scorer, require_quality, score_input};
 
 /// Rows that may wait for a slow reader of standard output. An own model's may be large, so it gets the
 /// library's default.
 const WAITING_ROWS: usize = 1024;
+const LIVE: &str = "Score a live source";
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
     /// Images, folders and videos; `-` is standard input
+    ///
+    /// A folder is read with its subfolders, in natural order. Videos need ffmpeg 5.1 or later.
     #[arg(value_name = "INPUT", required = true)]
     inputs: Vec<PathBuf>,
     /// How rows are written
-    #[arg(long, value_enum, default_value_t)]
+    ///
+    /// The table shows the quality and the main defect. JSON Lines and CSV have every field.
+    #[arg(long, value_enum, default_value_t, help_heading = heading::OUTPUT)]
     format: Format,
+    /// Print the rows worst first, once all are scored
+    ///
+    /// The rows of all inputs are sorted together, and wait in memory until then. After a bad file or Ctrl-C,
+    /// those that were scored are still printed. It cannot be combined with --live.
+    #[arg(long, value_name = "BY", help_heading = heading::OUTPUT)]
+    sort: Option<Sort>,
     /// Also say where the picture is soft, under glare or broken, as a grid of tiles
-    #[arg(long)]
+    #[arg(long, help_heading = heading::OUTPUT)]
     tiles: bool,
     /// Write counts, latency percentiles and peak memory to this file, as JSON
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = heading::OUTPUT)]
     stats: Option<PathBuf>,
-    /// Score as a live stream does, dropping frames when behind: a file at its own pace, standard input
-    /// as it arrives
-    #[arg(long, conflicts_with = "score_fps")]
+    /// Replace a file that is not this command's own kind of output
+    ///
+    /// Without it, --stats replaces only earlier statistics, and an own model's maps only earlier maps. An input
+    /// is never replaced.
+    #[arg(long, help_heading = heading::OUTPUT)]
+    force: bool,
+    #[command(flatten)]
+    scope: ScopeArgs,
+    /// Score as an app's stream does, dropping frames when behind
+    ///
+    /// A file is played at its own pace, and standard input is taken as it arrives. Frames that come while the
+    /// model is busy are dropped and counted in --stats. The last frame is always scored.
+    #[arg(long, conflicts_with = "score_fps", help_heading = LIVE)]
     live: bool,
     /// With --live, score at most this many frames a second
-    #[arg(long, value_name = "N", requires = "live", value_parser = values::rate)]
+    #[arg(long, value_name = "N", requires = "live", value_parser = values::rate, help_heading = LIVE)]
     max_fps: Option<f64>,
     /// With --live, refuse a new frame while one waits, rather than keep the latest
-    #[arg(long, requires = "live")]
+    #[arg(long, requires = "live", help_heading = LIVE)]
     drop_new: bool,
-    /// Save an own model's dense output in this folder, as a PNG for each frame
-    #[arg(long, value_name = "DIR", requires = "model")]
-    maps: Option<PathBuf>,
-    /// Let --stats and --maps replace a file that is not one of theirs
-    #[arg(long)]
-    force: bool,
     #[command(flatten)]
     frames: InputArgs,
     #[command(flatten)]
-    scope: ScopeArgs,
-    #[command(flatten)]
     model: ModelArgs,
+    /// Save an own model's dense output in this folder, as a PNG for each frame
+    ///
+    /// The output must have one or three channels. Values from 0 to 1 become levels from 0 to 255; with
+    /// --post argmax, a pixel's level is its class number.
+    #[arg(long, value_name = "DIR", requires = "model", help_heading = heading::OWN_MODEL)]
+    maps: Option<PathBuf>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let message = "--sort waits for the last frame, but --live prints each row as it comes; \
+                   leave out one of them, or save the live rows and sort that file";
+    ensure!(!(args.live && args.sort.is_some()), WrongCall(message.into()));
     args.scope.suit_scores_of(&args.model)?;
     let options = args.model.options()?.best_frames(0).tiles(args.tiles);
     let (reading, options) = args.scope.apply(args.frames.reading()?, options);
@@ -67,8 +90,9 @@ pub fn run(args: &Args) -> Result<()> {
     let files = Files::new(inputs.iter().chain(&args.model.model), args.force);
     args.stats.iter().try_for_each(|path| files.check(path, STATS))?;
     let sink = |model: &ModelInfo| {
+        args.sort.map_or(Ok(()), |Sort::Quality| require_quality(model))?;
         let maps = args.maps.as_ref().map(|folder| Maps::new(folder, model, &inputs, &files));
-        Ok(Sink::new(args.format, maps.transpose()?, model))
+        Ok(Sink::new(args.format, args.sort, maps.transpose()?, model))
     };
     let (mut totals, written) = if args.live {
         let options = args.max_fps.into_iter().fold(options, Options::max_fps);
@@ -102,9 +126,10 @@ fn every_frame<'a>(
     {
         scorer.restart();
         let each =
-            |_: &mut Scorer, step: Step| step.score.map_or(Ok(()), |score| sink.take(&step.place, &score));
+            |_: &mut Scorer, step: Step| step.score.map_or(Ok(()), |score| sink.take(step.place, score));
         written = score_input(&mut feed, &source, &mut scorer, each).map(drop);
     }
+    let written = written.and(sink.finish());
     let (stats, provider, memory) = (scorer.stats(), scorer.provider(), scorer.memory());
     Ok((Totals { stats, provider, memory, peak_memory_bytes: None }, written))
 }
