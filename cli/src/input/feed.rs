@@ -18,13 +18,17 @@ enum Message {
     Begin {
         file: usize,
         expected: Option<Duration>,
+        is_timed: bool,
     },
     Picture(Picture),
     End {
         time: Option<Duration>,
         whole: bool,
     },
-    Fault(anyhow::Error),
+    Fault {
+        file: usize,
+        cause: anyhow::Error,
+    },
 }
 
 /// The pictures of all inputs, in order. A bad input is reported here, and the rest go on.
@@ -39,6 +43,8 @@ pub struct Feed {
     expected: Option<Duration>,
     end: Option<Duration>,
     whole: bool,
+    is_timed: bool,
+    faults: Vec<(Arc<Path>, String)>,
 }
 
 impl Feed {
@@ -65,6 +71,8 @@ impl Feed {
             expected: None,
             end: None,
             whole: false,
+            is_timed: false,
+            faults: Vec::new(),
         }
     }
 
@@ -72,11 +80,16 @@ impl Feed {
     pub fn next_input(&mut self) -> Option<Arc<Path>> {
         loop {
             match stop::receive(&self.messages)? {
-                Message::Begin { file, expected } => {
+                Message::Begin { file, expected, is_timed } => {
+                    self.is_timed = is_timed;
                     (self.file, self.expected, self.end, self.whole) = (file, expected, None, false);
                     return Some(self.files[file].as_path().into());
                 }
-                Message::Fault(fault) => console::error(fault),
+                Message::Fault { file, cause } => {
+                    let path = self.files[file].as_path();
+                    self.faults.push((path.into(), format!("{cause:#}")));
+                    console::error(cause.context(console::name(path)));
+                }
                 Message::Picture(unwanted) => _ = self.free.send(unwanted),
                 Message::End { .. } => {}
             }
@@ -94,7 +107,9 @@ impl Feed {
                 return self.lent.front();
             }
             Message::End { time, whole } => (self.end, self.whole) = (time, whole),
-            Message::Begin { .. } | Message::Fault(_) => unreachable!("an input ends before anything else"),
+            Message::Begin { .. } | Message::Fault { .. } => {
+                unreachable!("an input ends before anything else")
+            }
         }
         None
     }
@@ -112,6 +127,16 @@ impl Feed {
     /// Whether the input that has just run out was read to its end, with no fault and no interruption.
     pub fn was_whole(&self) -> bool {
         self.whole
+    }
+
+    /// Whether the current input's pictures have times, as a video's do and a still's do not.
+    pub fn is_timed(&self) -> bool {
+        self.is_timed
+    }
+
+    /// The inputs that have been reported as bad, each with the cause.
+    pub fn faults(&self) -> &[(Arc<Path>, String)] {
+        &self.faults
     }
 
     fn show_progress(&self, picture: &Picture) {
@@ -138,7 +163,7 @@ impl Reader {
         self.messages.send(Message::End { time: end, whole: matches!(read, Ok(Ok(()))) }).ok()?;
         match read.unwrap_or_else(|_| Err(anyhow!("the decoder failed on it"))) {
             Ok(()) => Some(()),
-            Err(fault) => self.messages.send(Message::Fault(fault.context(console::name(path)))).ok(),
+            Err(cause) => self.messages.send(Message::Fault { file, cause }).ok(),
         }
     }
 
@@ -153,7 +178,11 @@ impl Reader {
             let more = self.reading.read(&mut *source, picture)?;
             *end = source.end();
             let Some(picture) = self.spare.take_if(|_| more) else { break };
-            let begin = (index == 0).then(|| Message::Begin { file, expected: source.expected() });
+            let begin = (index == 0).then(|| Message::Begin {
+                file,
+                expected: source.expected(),
+                is_timed: picture.time.is_some(),
+            });
             for message in begin.into_iter().chain([Message::Picture(Picture { index, ..picture })]) {
                 self.messages.send(message).map_err(|_| anyhow!("nobody is listening"))?;
             }

@@ -63,16 +63,16 @@ fn a_display_and_an_ignored_part_reach_every_command() {
 }
 
 #[test]
-fn the_report_draws_tiles_where_its_worst_frame_is_broken() {
+fn the_report_draws_tiles_where_a_picture_is_broken() {
     let desk = desk();
     desk.run("report shots -o r.html").exits(0);
     let page = String::from_utf8(desk.read("r.html")).unwrap();
-    let (best, worst) = page.split_once("Worst frames").unwrap();
+    let worst = page.split("<figure").find(|figure| figure.contains("data-fault=\"broken\"")).unwrap();
     let tops = worst.split("<rect class=\"broken\"").skip(1).map(|tile| tile.split('"').nth(3).unwrap());
     let tops: Vec<f64> = tops.map(|top| top.parse().unwrap()).collect();
     let (below, above): (Vec<f64>, Vec<f64>) = tops.iter().partition(|&&top| top > 0.25 * 288.0);
     assert!(below.len() >= 28 && above.len() <= 3, "{tops:?}");
-    assert!(worst.contains("% broken") && !best.contains("class=\"tiles\""));
+    assert!(!page.split("<figure").last().unwrap().contains("class=\"tiles\""), "the best has none");
 }
 
 #[test]

@@ -122,7 +122,7 @@ fn a_wrong_call_exits_with_2_and_names_what_is_wrong() {
         ("score a.png --model m.onnx --mean 1,2", "three numbers"),
         ("score a.png --stats a.png", "is an input"),
         ("report a.png -o a.png", "is an input"),
-        ("report . -o r.html --max-blank 1", "summary"),
+        ("report . -o r.html --max-blank 1", "is a still"),
         ("summary a.png --ignore 0,0,1", "fractions"),
         ("summary a.png --ignore 10,10,200,50", "--ignore"),
         ("summary a.png --sensitivity 5", "--sensitivity"),

@@ -13,6 +13,7 @@ mod faults;
 mod files;
 mod folders;
 mod formats;
+mod gallery;
 mod gate;
 mod help;
 mod images;

@@ -1,4 +1,4 @@
-//! `report`.
+//! `report` on a video.
 
 use base64::Engine;
 use framescore_testkit::{Picture, models};
@@ -6,11 +6,11 @@ use framescore_testkit::{Picture, models};
 use crate::clips::*;
 use crate::support::*;
 
-fn page(desk: &Desk) -> String {
+pub fn page(desk: &Desk) -> String {
     String::from_utf8(desk.read("r.html")).unwrap()
 }
 
-fn between<'a>(text: &'a str, start: &'a str, end: &'a str) -> impl Iterator<Item = &'a str> {
+pub fn between<'a>(text: &'a str, start: &'a str, end: &'a str) -> impl Iterator<Item = &'a str> {
     text.split(start).skip(1).map(move |rest| rest.split(end).next().unwrap())
 }
 
@@ -93,15 +93,11 @@ fn best_frames_avoid_a_freeze_and_a_stutter_and_each_incident_gives_one_worst_fr
 }
 
 #[test]
-fn markup_in_names_stays_text_and_a_bad_file_does_not_cost_the_report() {
-    let (desk, folder) = (Desk::new(), "<img src=x onerror=alert(1)>");
-    desk.save(format!("{folder}/\"><script>alert(2)&.png"), &sample("sharp.png"));
-    desk.write(format!("{folder}/empty.png"), "");
-    Run::of(desk.command("report -o r.html").arg(folder)).exits(1).says(&["empty.png"]);
-    let page = page(&desk);
-    assert!(!page.contains("<script") && !page.contains("<img src=x"));
-    assert!(page.contains("<h1>&lt;img src=x onerror=alert(1)&gt;</h1>"));
-    assert!(page.contains("&quot;&gt;&lt;script&gt;alert(2)&amp;.png") && page.contains("was not scored"));
+fn a_video_that_is_cut_short_has_a_report_that_says_so() {
+    let desk = Desk::new();
+    desk.write("clip", [99; 3 * 64 + 5]);
+    desk.run("report clip --raw gray --size 8x8 -o r.html").exits(1).says(&["clip", "short"]);
+    assert!(page(&desk).contains("<b>Incomplete</b>"));
 }
 
 #[test]

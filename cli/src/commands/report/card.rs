@@ -1,36 +1,51 @@
 //! A frame with its thumbnail.
 
 use anyhow::Result;
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use framescore::Score;
 use image::codecs::jpeg::JpegEncoder;
+use maud::{Markup, html};
 
-use crate::frame_store::Kept;
 use crate::input::Picture;
+use crate::output::{Place, finding};
 
-const THUMBNAIL_SIDE: u32 = 480;
-
-pub struct Card<'a> {
-    pub kept: &'a Kept,
-    /// In Base64.
-    pub jpeg: String,
-    /// The thumbnail's width and height.
-    pub size: (u32, u32),
+#[derive(Clone, Copy)]
+pub struct Thumbnails {
+    /// The longest side, in pixels.
+    pub side: u32,
+    /// From 1 to 100.
+    pub jpeg_quality: u8,
 }
 
-impl<'a> Card<'a> {
-    pub fn new(kept: &'a Kept, picture: &Picture) -> Result<Self> {
-        let small = picture.shown(THUMBNAIL_SIDE)?;
+pub struct Card {
+    pub place: Place,
+    /// Without an own model's values, which may be large.
+    pub score: Score,
+    pub finding: Option<String>,
+    /// The thumbnail's width and height.
+    pub size: (u32, u32),
+    jpeg: Box<[u8]>,
+}
+
+impl Card {
+    pub fn new(place: &Place, score: &Score, picture: &Picture, thumbnails: Thumbnails) -> Result<Self> {
+        let small = picture.shown(thumbnails.side)?;
         let mut jpeg = Vec::new();
-        JpegEncoder::new_with_quality(&mut jpeg, 85).encode_image(&small)?;
-        Ok(Self { kept, jpeg: STANDARD.encode(jpeg), size: small.dimensions() })
+        JpegEncoder::new_with_quality(&mut jpeg, thumbnails.jpeg_quality).encode_image(&small)?;
+        let (finding, mut score) = (finding(score), score.clone());
+        score.values = Vec::new();
+        Ok(Self { place: place.clone(), score, finding, size: small.dimensions(), jpeg: jpeg.into() })
     }
 
     pub fn sequence(&self) -> u64 {
-        self.kept.score.sequence
+        self.score.sequence
     }
 
-    pub fn quality(&self) -> Option<f32> {
-        self.kept.score.quality
+    pub fn quality(&self) -> f32 {
+        self.score.quality.unwrap_or_default()
+    }
+
+    pub fn image(&self, alt: &str) -> Markup {
+        html! { img src={ "data:image/jpeg;base64," (BASE64_STANDARD.encode(&self.jpeg)) } alt=(alt); }
     }
 }

@@ -10,7 +10,7 @@ const FAINTEST: f32 = 0.15;
 
 /// The tiles that are worth drawing, each with its largest area.
 fn faulty(card: &Card) -> impl Iterator<Item = (Region, &'static str, f32)> {
-    card.kept.score.tiles.iter().flat_map(|tiles| tiles.iter()).filter_map(|(place, areas)| {
+    card.score.tiles.iter().flat_map(|tiles| tiles.iter()).filter_map(|(place, areas)| {
         // Glare and a decoder's filling have no detail either, so `soft` yields to them.
         let rank = |&(name, share): &(&str, f32)| if name == "soft" { share - 1.0 } else { share };
         let drawn = areas.iter().filter(|&(_, share)| share >= FAINTEST);
@@ -35,7 +35,7 @@ pub fn overlay(card: &Card) -> Markup {
 
 /// How much of the picture each area that is drawn takes.
 pub fn caption(card: &Card) -> Markup {
-    let areas = card.kept.score.areas.unwrap_or_default();
+    let areas = card.score.areas.unwrap_or_default();
     let drawn = areas.iter().filter(|(name, _)| faulty(card).any(|(_, drawn, _)| drawn == *name));
     html! {
         div.muted {
@@ -47,9 +47,9 @@ pub fn caption(card: &Card) -> Markup {
 }
 
 /// Says what the colours are, if any of the cards has some.
-pub fn legend(cards: &[Card]) -> Markup {
+pub fn legend<'a>(mut cards: impl Iterator<Item = &'a Card>) -> Markup {
     html! {
-        @if cards.iter().any(|card| faulty(card).next().is_some()) {
+        @if cards.any(|card| faulty(card).next().is_some()) {
             p.muted {
                 "Tiles mark where the picture is faulty: "
                 @for name in Areas::NAMES { span.area { span class={ "key " (name) } {} (name) } " " }

@@ -170,11 +170,11 @@ fn a_piped_mp4_leaves_no_copy_behind() {
 
 #[test]
 #[ignore = "needs ffmpeg"]
-fn a_report_on_a_folder_of_videos_does_not_vouch_for_their_motion() {
+fn a_report_on_a_folder_judges_the_motion_of_its_videos() {
     let desk = Desk::new();
     desk.save("clips/a.png", &sample("sharp.png"));
-    ffmpeg(&desk, "-loop 1 -i clips/a.png -frames:v 2 -qp 0 clips/b.mkv");
-    desk.run("report clips -o r.html").exits(0);
+    ffmpeg(&desk, "-loop 1 -i clips/a.png -frames:v 50 -qp 0 clips/b.mkv");
+    desk.run("report clips --content camera -o r.html").exits(0);
     let page = String::from_utf8(desk.read("r.html")).unwrap();
-    assert!(page.contains("Not fully checked") && !page.contains("No faults"));
+    assert!(page.contains("it never moves") && !page.contains("No faults"));
 }

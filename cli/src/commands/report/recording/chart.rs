@@ -61,27 +61,23 @@ impl Chart<'_> {
     fn ticks(&self) -> Vec<(f64, String)> {
         let seconds =
             [0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 15.0, 30.0, 60.0, 120.0, 300.0, 600.0, 900.0, 1800.0];
-        let unit = if self.trace.timed { 3600.0 } else { 1.0 };
-        let decades = (0..16).flat_map(|power| [1.0, 2.0, 5.0].map(|step| unit * step * 10_f64.powi(power)));
-        let mut steps = seconds.into_iter().filter(|_| self.trace.timed).chain(decades);
+        let hours = (0..16).flat_map(|power| [1.0, 2.0, 5.0].map(|step| 3600.0 * step * 10_f64.powi(power)));
+        let mut steps = seconds.into_iter().chain(hours);
         let step = steps.find(|step| step * 11.0 >= self.trace.length).unwrap_or(self.trace.length);
         let positions =
             (0..).map(|i| f64::from(i) * step).take_while(|&position| position <= self.trace.length);
-        let label = |position: f64| match self.trace.timed {
-            true => {
-                clock(Duration::from_secs_f64(position)).trim_end_matches('0').trim_end_matches('.').into()
-            }
-            false => position.to_string(),
+        let label = |position| {
+            clock(Duration::from_secs_f64(position)).trim_end_matches('0').trim_end_matches('.').into()
         };
         positions.map(|position| (self.x(position), label(position))).collect()
     }
 
     pub fn render(&self) -> Markup {
-        let is_resized = self.trace.timed && self.summary.sizes.len() > 1;
-        let plots_bottom = if self.trace.timed { RATE_TOP + RATE_HEIGHT } else { TOP + HEIGHT };
+        let is_resized = self.summary.sizes.len() > 1;
+        let plots_bottom = RATE_TOP + RATE_HEIGHT;
         let size_lane = plots_bottom + 12.0;
         let first_lane = size_lane + if is_resized { LANE } else { 0.0 };
-        let defects_top = first_lane + if self.trace.timed { LANE } else { 0.0 };
+        let defects_top = first_lane + LANE;
         let defects =
             &Defect::ALL[..if self.has_defects { Defects::<f32>::default().iter().count() } else { 0 }];
         let bottom = defects_top + LANE * defects.len() as f64;
@@ -115,11 +111,9 @@ impl Chart<'_> {
                     text.middle.marked x=(self.x(*position)) y=(self.y(*quality) + 4.0) { (label) }
                 }
                 @if is_resized { (lane(size_lane, "size")) (self.sizes(size_lane)) }
-                @if self.trace.timed {
-                    (self.rate())
-                    (lane(first_lane, "intervals"))
-                    @for interval in &self.summary.intervals { (self.interval(interval, first_lane)) }
-                }
+                (self.rate())
+                (lane(first_lane, "intervals"))
+                @for interval in &self.summary.intervals { (self.interval(interval, first_lane)) }
                 @for (index, defect) in defects.iter().enumerate() {
                     @let top = defects_top + LANE * index as f64;
                     @let floor = top + LANE - 4.0;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use framescore::{Defects, Score};
 
 const COLUMNS: usize = 1024;
-/// In seconds or frames. A power of two, so that columns keep lining up with whole frames.
+/// In seconds. A power of two, so that columns keep lining up with whole seconds.
 const FIRST_WIDTH: f64 = 1.0 / 1024.0;
 
 /// The scores that held during one column. Sums are weighted by how long each did.
@@ -42,8 +42,6 @@ impl Column {
 }
 
 pub struct Trace {
-    /// Whether positions are seconds. Otherwise they count frames, as for a folder.
-    pub timed: bool,
     pub width: f64,
     pub length: f64,
     /// For each defect, how much of the length had it.
@@ -53,13 +51,12 @@ pub struct Trace {
 }
 
 impl Trace {
-    pub fn new(one_file: bool) -> Self {
+    pub fn new() -> Self {
         let columns = vec![Column::EMPTY; COLUMNS];
-        Self { timed: one_file, width: FIRST_WIDTH, length: 0.0, with_defect: [0.0; 5], columns, held: None }
+        Self { width: FIRST_WIDTH, length: 0.0, with_defect: [0.0; 5], columns, held: None }
     }
 
-    pub fn push(&mut self, time: Option<Duration>, score: &Score) {
-        self.timed &= time.is_some();
+    pub fn push(&mut self, time: Duration, score: &Score) {
         self.end(time);
         let mut levels = [0.0; 5];
         let defects = score.defects.filter(|_| !score.flags.blank).unwrap_or_default();
@@ -67,13 +64,10 @@ impl Trace {
         self.held = score.quality.map(|quality| (quality, levels));
     }
 
-    /// Lets the last score hold until `time`, or for one frame.
-    pub fn end(&mut self, time: Option<Duration>) {
+    /// Lets the last score hold until `time`.
+    pub fn end(&mut self, time: Duration) {
         let (held, from) = (self.held.take(), self.length);
-        if held.is_none() && !self.timed {
-            return;
-        }
-        let to = if self.timed { time.map_or(from, |time| time.as_secs_f64().max(from)) } else { from + 1.0 };
+        let to = time.as_secs_f64().max(from);
         self.length = to;
         if let Some((quality, defects)) = held {
             self.add(from, to, quality, defects);
@@ -118,13 +112,13 @@ mod tests {
 
     #[test]
     fn one_bad_frame_in_an_hour_still_shows_where_it_was() {
-        let mut trace = Trace::new(true);
+        let mut trace = Trace::new();
         let mut score = Score::default();
         for frame in 0..108_000 {
             score.quality = Some(if frame == 54_321 { 0.125 } else { 0.75 });
-            trace.push(Some(Duration::from_secs(frame) / 30), &score);
+            trace.push(Duration::from_secs(frame) / 30, &score);
         }
-        trace.end(Some(Duration::from_secs(3600)));
+        trace.end(Duration::from_secs(3600));
         let dips: Vec<_> = trace.columns().filter(|(_, _, column)| column.lowest == 0.125).collect();
         assert!(matches!(dips[..], [(from, to, _)] if (from..to).contains(&(54_321.0 / 30.0))));
         assert!((COLUMNS / 2..=COLUMNS).contains(&trace.columns().count()));

@@ -4,8 +4,6 @@ use std::time::Duration;
 
 use framescore::{Defect, Score};
 
-use crate::output::Place;
-
 /// Frames closer than this, in time or in summed change, show the same trouble.
 const APART: Duration = Duration::from_secs(1);
 const MOVED: f64 = 0.03;
@@ -14,8 +12,6 @@ const MOVED: f64 = 0.03;
 struct Low {
     sequence: u64,
     quality: f32,
-    /// Which file it is from.
-    input: u64,
     time: Duration,
     travelled: f64,
     /// When the spell of trouble that it is in began, and its own main defect.
@@ -24,10 +20,9 @@ struct Low {
 
 impl Low {
     fn same_moment(&self, later: &Self) -> bool {
-        self.input == later.input
-            && ((self.incident.is_some() && self.incident == later.incident)
-                || later.time.saturating_sub(self.time) < APART
-                || later.travelled - self.travelled < MOVED)
+        (self.incident.is_some() && self.incident == later.incident)
+            || later.time.saturating_sub(self.time) < APART
+            || later.travelled - self.travelled < MOVED
     }
 }
 
@@ -36,7 +31,6 @@ pub struct Worst {
     poor_below: f32,
     /// Worst first.
     lows: Vec<Low>,
-    input: u64,
     travelled: f64,
     /// The first and the latest frame of a spell of poor or faulty ones.
     spell: Option<(Duration, Duration)>,
@@ -44,26 +38,25 @@ pub struct Worst {
 
 impl Worst {
     pub fn new(wanted: usize, poor_below: f32) -> Self {
-        Self { wanted, poor_below, lows: Vec::new(), input: 0, travelled: 0.0, spell: None }
+        Self { wanted, poor_below, lows: Vec::new(), travelled: 0.0, spell: None }
     }
 
-    pub fn push(&mut self, place: &Place, score: &Score) {
-        self.input += u64::from(place.frame == 0);
+    pub fn push(&mut self, time: Duration, score: &Score) {
         self.travelled += f64::from(score.change.unwrap_or(0.0));
-        // In a video, blank frames have their intervals, and nothing to look at.
-        let Some(quality) = score.quality.filter(|_| !score.flags.blank || place.time.is_none()) else {
+        // Blank frames have their intervals, and nothing to look at.
+        let Some(quality) = score.quality.filter(|_| !score.flags.blank) else {
             return;
         };
-        let (input, time, travelled) = (self.input, place.time.unwrap_or_default(), self.travelled);
+        let travelled = self.travelled;
         let incident = if quality < self.poor_below || score.main_defect().is_some() {
-            let start = self.spell.filter(|_| place.frame > 0).map_or(time, |(start, _)| start);
+            let start = self.spell.map_or(time, |(start, _)| start);
             self.spell = Some((start, time));
             Some((start, score.main_defect()))
         } else {
             self.spell = self.spell.filter(|&(_, latest)| time.saturating_sub(latest) < APART);
             None
         };
-        let new = Low { sequence: score.sequence, quality, input, time, travelled, incident };
+        let new = Low { sequence: score.sequence, quality, time, travelled, incident };
         if self.lows.iter().any(|old| old.same_moment(&new) && old.quality <= quality) {
             return;
         }
