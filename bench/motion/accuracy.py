@@ -1,4 +1,4 @@
-"""Measures freezes, rates and idle time beside ffmpeg's filters, and prints the tables of docs/motion.md.
+"""Measures freezes, rates and idle time beside ffmpeg's filters, and prints the tables of bench/README.md.
 
 The damaged files and the filters' findings are kept in the work folder, and only the first run makes them.
 """

@@ -1,4 +1,4 @@
-"""Runs `framescore capture` on hand-held clips, and prints the figures of docs/shutter.md.
+"""Runs `framescore capture` on hand-held clips, and prints the figures of bench/README.md.
 
 The clips and Tesseract's readings are kept in the work folder, so that only the first run makes them.
 """

@@ -38,8 +38,9 @@ pub struct ScopeArgs {
     pub view: ViewArgs,
     /// Score only this many frames a second of a video
     ///
-    /// Motion, sizes and black, blank and still stretches still come from every frame. A gate's --min-quality
-    /// or --max-poor has every frame scored in spite of this flag.
+    /// A frame that stays on screen for 1/N seconds is scored too. Motion, sizes and black, blank and still
+    /// stretches still come from every frame. A gate's --min-quality or --max-poor has every frame scored in
+    /// spite of this flag.
     #[arg(long, value_name = "N", value_parser = values::rate)]
     pub score_fps: Option<f64>,
     /// What is recorded [default: auto]

@@ -45,6 +45,10 @@ pub struct Args {
     #[arg(long, help_heading = heading::OUTPUT)]
     tiles: bool,
     /// Write counts, latency percentiles and peak memory to this file, as JSON
+    ///
+    /// It has the counts submitted, scored, dropped, failed and inferences; percentiles under submit_ms, infer_ms
+    /// and latency_ms; the engine, provider and memory; and on Linux peak_memory_bytes. With --live, each
+    /// percentile is the worst of any input.
     #[arg(long, value_name = "FILE", help_heading = heading::OUTPUT)]
     stats: Option<PathBuf>,
     /// Replace a file that is not this command's own kind of output
