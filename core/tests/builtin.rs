@@ -10,9 +10,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
 
 use framescore::{Accelerator, Engine, Error, Options, Region, Score, Scorer, Stream};
-use framescore_testkit::{
-    Picture, models, peak_resident_bytes, resident_bytes, thread_count, until_asleep, workloads,
-};
+use framescore_testkit::{Picture, models, peak_resident_bytes, resident_bytes, thread_count, workloads};
 
 static HELD: AtomicUsize = AtomicUsize::new(0);
 static MOST_HELD: AtomicUsize = AtomicUsize::new(0);
@@ -47,7 +45,7 @@ fn it_can_stand_in_for_onnx_runtime() {
     if std::env::var_os("FRAMESCORE_TESTS_EMULATED").is_none() {
         a_first_stream_peaks_under_20_mb_and_loads_no_runtime();
         the_reported_memory_covers_what_is_allocated();
-        its_threads_sleep_when_idle_and_are_gone_when_close_returns();
+        it_starts_no_thread_and_takes_no_memory_to_score();
         closing_returns_what_opening_took();
         an_interrupted_scorer_scores_no_more();
         it_declines_an_accelerator_and_refuses_an_own_model();
@@ -66,6 +64,7 @@ fn a_first_stream_peaks_under_20_mb_and_loads_no_runtime() {
     let (before, stream) = (resident_bytes(), Stream::open(&builtin()).unwrap());
     (0..10).for_each(|_| score_twice(&stream));
     let peak = peak_resident_bytes() - before;
+    println!("a first stream peaks at {peak} bytes");
     assert!(peak <= 20_000_000, "{peak} bytes");
     assert_eq!((stream.stats().engine, stream.stats().inferences), (Engine::Builtin, 20));
     assert!(!std::fs::read_to_string("/proc/self/maps").unwrap().contains("onnxruntime"));
@@ -78,21 +77,19 @@ fn the_reported_memory_covers_what_is_allocated() {
     let (allocated, reported) = ((MOST_HELD.load(SeqCst) - before) as u64, stream.memory().total());
     assert!(
         (allocated..allocated * 5 / 4).contains(&reported),
-        "{allocated} bytes were allocated and {reported} reported; correct SCRATCH_BYTES by the difference"
+        "{allocated} bytes were allocated and {reported} reported"
     );
+    assert!(matches!(Scorer::open(&builtin().memory_budget(4_000_000)), Err(Error::MemoryBudget { .. })));
 }
 
-fn its_threads_sleep_when_idle_and_are_gone_when_close_returns() {
-    let before = thread_count();
-    for threads in [1, 3] {
-        let mut scorer = Scorer::open(&builtin().threads(threads)).unwrap();
-        scorer.score(&Picture::noise(64, 64, 1).frame()).unwrap();
-        assert_eq!((thread_count() - before, until_asleep("rten")), (threads as u64, threads));
-        scorer.close();
-        assert_eq!(thread_count(), before);
-    }
-    assert!(matches!(Scorer::open(&builtin().memory_budget(4_000_000)), Err(Error::MemoryBudget { .. })));
-    assert_eq!(thread_count(), before);
+fn it_starts_no_thread_and_takes_no_memory_to_score() {
+    let (threads, picture) = (thread_count(), Picture::noise(64, 64, 1));
+    let mut scorer = Scorer::open(&builtin().threads(3)).unwrap();
+    let (frame, before) = (picture.frame(), HELD.load(SeqCst));
+    MOST_HELD.store(before, SeqCst);
+    scorer.score(&frame).unwrap();
+    assert_eq!(MOST_HELD.load(SeqCst), before);
+    assert_eq!((thread_count(), scorer.stats().inferences), (threads, 1));
 }
 
 fn closing_returns_what_opening_took() {

@@ -67,7 +67,8 @@ fn the_shipped_crates_are_listed_with_their_licences_and_the_tools_are_not() {
     let sh = Shell::new().unwrap();
     sh.change_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
     let text = crates(&sh).unwrap();
-    for wanted in ["| rten-0", "| uniffi-0", "| gstreamer-0", "| clap-4", "Permission is hereby granted"] {
+    for wanted in ["| rten-simd-0", "| uniffi-0", "| gstreamer-0", "| clap-4", "Permission is hereby granted"]
+    {
         assert!(text.contains(wanted), "{wanted}");
     }
     assert!(!text.contains("xshell") && !text.contains("framescore"));

@@ -49,7 +49,7 @@ impl EngineOptions {
             ));
         }
         #[cfg(feature = "builtin")]
-        return Ok(Arc::new(super::builtin::Builtin::new(self.threads)));
+        return Ok(Arc::new(super::builtin::Builtin::default()));
         #[cfg(not(feature = "builtin"))]
         Err(Error::Runtime(
             "this build has no built-in engine; leave `engine` out, or depend on the lite flavour \

@@ -74,7 +74,7 @@ def _fold(module: nn.Module) -> None:
 
 
 def _prune(blocks: nn.Sequential) -> None:
-    """Halves the work of the depthwise layers, which the built-in engine does not vectorise.
+    """Halves the work of the depthwise layers.
 
     Two blocks go, and 5x5 kernels shrink to 3x3 of the same sum. Of the cuts that save as much,
     this one predicted the ratings best.

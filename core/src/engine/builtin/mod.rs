@@ -1,59 +1,27 @@
-//! The only module that uses `rten`, which runs the embedded model with no other library.
+//! Runs the embedded model with no other library, on the caller's thread and in memory taken once.
+//!
+//! `onnx` reads the graph, `operators` says what each node means, `plan` turns that into steps of the two
+//! `kernels` and gives each tensor its place, and `program` runs the steps.
 
+mod kernels;
+mod onnx;
+mod operators;
+mod plan;
+mod program;
 mod session;
-mod threads;
-mod weights;
+mod view;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 
-use rten::{ModelOptions, OpRegistry, op_registry};
-use session::Unbound;
-
 use super::source::EMBEDDED;
 use super::{Accelerator, Backend, Graph, Model};
-use crate::system::memory::release_to_system;
 use crate::{Error, Result};
 
-/// The embedded model's operators. The linker leaves out the code of all others.
-fn operators() -> OpRegistry {
-    op_registry!(
-        Add,
-        AveragePool,
-        Cast,
-        Clip,
-        Concat,
-        Conv,
-        Div,
-        Gemm,
-        GlobalAveragePool,
-        LeakyRelu,
-        MaxPool,
-        Mul,
-        ReduceMean,
-        ReduceSum,
-        Relu,
-        Reshape,
-        Sigmoid,
-        Slice,
-        Split,
-        Sqrt,
-        Sub,
-        Transpose,
-        Unsqueeze
-    )
-}
-
+#[derive(Default)]
 pub(super) struct Builtin {
-    threads: usize,
     interrupted: Arc<AtomicBool>,
-}
-
-impl Builtin {
-    pub fn new(threads: usize) -> Self {
-        Self { threads, interrupted: Arc::default() }
-    }
 }
 
 impl Backend for Builtin {
@@ -62,15 +30,7 @@ impl Backend for Builtin {
         if accelerator != Accelerator::Cpu {
             return Err(Error::Runtime(format!("{accelerator} needs ONNX Runtime, not the built-in engine")));
         }
-        let bytes = weights::without_casts(EMBEDDED)?;
-        // The optimiser would start a thread for each core, and nothing could ever stop them.
-        let model = ModelOptions::with_ops(operators()).enable_optimization(false).load(bytes);
-        let model = model.map_err(|cause| {
-            Error::Internal(format!("the built-in engine cannot load its model: {cause}"))
-        })?;
-        // What parsing left behind would otherwise add to the peak of the first run.
-        release_to_system();
-        Ok(Box::new(Unbound { model, threads: self.threads, interrupted: self.interrupted.clone() }))
+        Ok(Box::new(session::Unbound { model: onnx::read(EMBEDDED)?, interrupted: self.interrupted.clone() }))
     }
 
     /// An inference that has begun runs to its end, which is some milliseconds away.
