@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Prints the instructions that scoring one small frame executes on each engine, on all threads together.
 # Needs valgrind, and both builds of ONNX Runtime, which `cargo xtask test arm` fetches.
+# Takes some minutes, since valgrind is slow at fused multiplication.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 work=$(mktemp -d)

@@ -83,9 +83,12 @@ fn combine_matches_its_twin_as_it_broadcasts_and_reduces() {
             layout(rng, &stored).broadcast(&shape)
         });
         let (source, mut found) = (values(rng, from.span().end), values(rng, to.span().end));
-        let twins: [(_, fn(f32, f32) -> f32); 3] =
-            [(Operation::Sub, |a, b| a - b), (Operation::Max, f32::max), (Operation::Min, f32::min)];
-        let ((operation, twin), mut expected) = (twins[rng.usize(..3)], found.clone());
+        let (operation, twin): (_, fn(f32, f32) -> f32) = match rng.u8(..3) {
+            0 => (Operation::Sub, |a, b| a - b),
+            1 => (Operation::Max, f32::max),
+            _ => (Operation::Min, f32::min),
+        };
+        let mut expected = found.clone();
         for index in indices(shape) {
             expected[place(&to, index)] = twin(expected[place(&to, index)], source[place(&from, index)]);
         }
