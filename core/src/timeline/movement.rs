@@ -72,7 +72,12 @@ impl Movement {
     fn reach(&mut self, at: Position, stretches: &mut Stretches) {
         for step in self.playhead.reach(at) {
             match step {
-                Step::Break(end) => self.break_off(end, stretches),
+                Step::Break(end) => {
+                    self.break_off(end, stretches);
+                    // The scores will end it too, but only after the next activity would have.
+                    stretches.advance(Still, end, true);
+                    stretches.end(Still, end);
+                }
                 Step::Frame(frame, then) => self.push(frame, then, stretches),
             }
         }

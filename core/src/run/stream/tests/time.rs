@@ -25,6 +25,27 @@ fn a_pause_drops_frames_and_is_cut_out_of_the_recording() {
 }
 
 #[test]
+fn a_pause_in_a_moving_picture_is_not_still() {
+    check(|| {
+        let rig = Rig::ungated(Options::default().max_fps(0.1).motion(crate::MotionOptions::default()));
+        let play = |frames: std::ops::Range<usize>| {
+            for index in frames {
+                let level = |at: usize| 40 + ((at % 160 + 7 * index) * (at / 160 + 50) / 40 % 180) as u8;
+                let pan: Vec<u8> = (0..160 * 120).map(level).collect();
+                rig.stream.submit(&Frame::packed(crate::PixelFormat::Gray, 160, 120, &pan).unwrap()).unwrap();
+                rig.advance(ms(100));
+            }
+        };
+        play(0..4);
+        rig.stream.pause();
+        rig.advance(ms(3000));
+        rig.stream.resume();
+        play(4..8);
+        assert_eq!(rig.stream.summary().intervals, []);
+    });
+}
+
+#[test]
 fn one_black_frame_and_silence_raise_an_event_and_then_nothing_wakes_the_thread() {
     check(|| {
         let rig = Rig::ungated(Options::default());
