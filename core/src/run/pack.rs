@@ -15,8 +15,8 @@ pub fn describe(options: &Options) -> Result<Description> {
 /// near 0 or 1 hides mistakes. Give it as training read it, without applying a colour profile. The check
 /// costs one inference at open, and about 200 kB for a 224×224 colour input.
 ///
-/// The tolerance is 3% of the largest expected magnitude plus 0.001, or 0.04 after softmax or sigmoid. Of a
-/// long output, at most 4,096 evenly spaced values are kept.
+/// The tolerance is 3% of the largest expected magnitude plus 0.001. After softmax or sigmoid it is 15%, up
+/// to 0.04. Of a long output, at most 4,096 evenly spaced values are kept.
 #[derive(Clone, Copy, Debug)]
 pub struct Reference<'a> {
     /// The picture.

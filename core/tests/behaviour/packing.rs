@@ -99,6 +99,21 @@ fn a_reference_catches_wrong_settings_when_packing_and_a_changed_file_on_load() 
 }
 
 #[test]
+fn a_reference_of_small_probabilities_still_catches_wrong_settings() {
+    let picture = Picture::flat(9, 5, [255, 0, 51]);
+    // Each is the sigmoid of a channel's mean, less 5.
+    let expected = [1.0_f32, 0.0, 0.2].map(|mean| 1.0 / (1.0 + (5.0 - mean).exp()));
+    let packed = |channels| {
+        let options = models::options(models::channel_means(4), |s| {
+            (s.mean, s.post, s.channels) = (Some([5.0; 3]), Some(framescore::Post::Sigmoid), Some(channels))
+        });
+        pack(&options, Some(Reference { frame: picture.frame(), expected: Some(&expected) }))
+    };
+    assert!(packed(framescore::Channels::Rgb).unwrap().1.reference_checked);
+    assert_says(&packed(framescore::Channels::Bgr).unwrap_err(), &["reference check"]);
+}
+
+#[test]
 fn external_weights_come_along_so_that_a_packed_model_loads_anywhere() {
     let folder = tempfile::tempdir().unwrap();
     let graph = models::with_mean(4).external("weights", &[2], "m.data", 4).node(

@@ -12,9 +12,9 @@ use crate::{Error, Result};
 const MOST_KEPT: usize = 4096;
 /// Of the largest expected value. It admits another resizer, processor or float16, but not other settings.
 const TOLERANCE: f32 = 0.03;
-/// Absolute, because softmax magnifies: another resizer's rounding moves ResNet-18's top probability by up
-/// to a tenth of itself, but by no more than about 0.03.
-const PROBABILITY_TOLERANCE: f32 = 0.04;
+/// Softmax magnifies: another resizer's rounding moves ResNet-18's top probability by up to a tenth of itself,
+/// but by no more than about 0.03. So for probabilities it is this share of the largest, up to this much.
+const PROBABILITY_TOLERANCE: (f32, f32) = (0.15, 0.04);
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -37,7 +37,9 @@ impl Check {
             step,
             tolerance: match post {
                 Some(Post::Argmax) => 0.5,
-                Some(Post::Softmax | Post::Sigmoid) => PROBABILITY_TOLERANCE,
+                Some(Post::Softmax | Post::Sigmoid) => {
+                    (PROBABILITY_TOLERANCE.0 * largest + 1e-3).min(PROBABILITY_TOLERANCE.1)
+                }
                 _ => TOLERANCE * largest + 1e-3,
             },
         }
