@@ -170,7 +170,7 @@ test("File: a video gets the command line's verdict, and a file that is no pictu
   write("<b>notes.mp4", readFileSync(join(ROOT, "README.md")));
   const page = await open(t, "file");
   await page.part("input").setInputFiles([join(FOLDER, "<b>notes.mp4"), clip]);
-  await page.shows(".message", "cannot decode <b>notes.mp4");
+  await page.shows(".message", "<b>notes.mp4 is damaged");
   await page.shows(".verdict", /Fails.*It is frozen from/);
   const [mean] = /(?<=mean quality )0\.\d+/.exec(await page.part(".verdict").textContent());
   assert.ok(Math.abs(mean - summary.quality.mean) < 0.0061, `${mean} against ${summary.quality.mean}`);
@@ -181,6 +181,24 @@ test("File: a video gets the command line's verdict, and a file that is no pictu
     ),
   );
   await look(page, "video");
+});
+
+test("File: video without colour tags is read as the command line reads it", async (t) => {
+  const clip = ffmpeg(
+    "-f",
+    "lavfi",
+    "-i",
+    "color=0x008700:d=1,drawbox=40:40:90:90:lime:fill",
+    "-c:v",
+    "libvpx",
+    "green.webm",
+  );
+  const { quality } = JSON.parse(run(join(ROOT, "target/release/framescore"), "summary", clip, "--score-fps", "5"));
+  const page = await open(t, "file");
+  await page.part("input").setInputFiles(clip);
+  await page.shows(".verdict", "mean quality");
+  const [mean] = /(?<=mean quality )0\.\d+/.exec(await page.part(".verdict").textContent());
+  assert.ok(Math.abs(mean - quality.mean) < 0.0061, `${mean} against ${quality.mean}`);
 });
 
 test("This device: the figures can be copied", async (t) => {

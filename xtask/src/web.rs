@@ -27,7 +27,7 @@ pub fn needs_browsers(sh: &Shell) -> Result<()> {
 fn compile(sh: &Shell) -> Result<File> {
     let turn = File::create(sh.create_dir("target")?.join("web.lock"))?;
     turn.lock()?;
-    cmd!(sh, "npm ci --ignore-scripts").run()?;
+    cmd!(sh, "npm ci --ignore-scripts --prefer-offline").run()?;
     cmd!(sh, "cargo build --profile mobile --package framescore-web --target {TARGET}").run()?;
     sh.remove_path("bindings/web/dist")?;
     let module = format!("target/{TARGET}/mobile/framescore_web.wasm");

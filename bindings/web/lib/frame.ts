@@ -13,8 +13,6 @@ export interface Pixels {
   format?: "rgba" | "bgra" | "rgb" | "gray" | "gray16" | "gray_f32" | "nv12" | "nv21" | "i420" | "i420p10" | "p010";
   /** Where each plane lies in `data`, in bytes. Without this they lie back to back, with no padding. */
   planes?: { offset: number; stride: number; pixelStride?: number }[];
-  /** What YUV samples mean. The default is limited-range BT.709. */
-  color?: { matrix?: "bt601" | "bt709" | "bt2020"; fullRange?: boolean; transfer?: "sdr" | "hlg" | "pq" };
 }
 
 /** A part of the upright picture, in fractions from 0 to 1. */
@@ -36,6 +34,8 @@ export interface FrameOptions {
   region?: Region;
   /** What a shutter's preset needs sharp, steady and well lit. One that is all zeros says that there is none. */
   subject?: Region;
+  /** What YUV samples mean, in place of a `VideoFrame`'s own word. For raw pixels it is limited-range BT.709. */
+  color?: { matrix?: "bt601" | "bt709" | "bt2020"; fullRange?: boolean; transfer?: "sdr" | "hlg" | "pq" };
   /** When it was captured, from any origin. `submit` takes a `VideoFrame`'s own if there is none. */
   timestampMillis?: number;
 }

@@ -44,7 +44,7 @@ export function sendable(frame: Frame): [Frame, Transferable[]] {
     const clone = frame.clone();
     return [clone, [clone]];
   }
-  const { width, height, data, format, planes, color } = (frame ?? {}) as Pixels;
+  const { width, height, data, format, planes } = (frame ?? {}) as Pixels;
   if (!ArrayBuffer.isView(data) || (data.BYTES_PER_ELEMENT !== 1 && !format)) {
     const kinds = "a VideoFrame, an ImageBitmap, or a `width`, a `height` and bytes in `data`";
     const remedy = "`createImageBitmap` makes one of a file, an image or a canvas";
@@ -52,5 +52,5 @@ export function sendable(frame: Frame): [Frame, Transferable[]] {
   }
   // Posting a view would copy the whole buffer behind it.
   const copy = new Uint8Array(data.buffer, data.byteOffset, data.byteLength).slice();
-  return [{ width, height, data: copy, format, planes, color }, [copy.buffer]];
+  return [{ width, height, data: copy, format, planes }, [copy.buffer]];
 }

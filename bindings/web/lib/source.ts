@@ -15,6 +15,8 @@ declare const MediaStreamTrackProcessor:
 export interface Sink {
   /** The page is awake, and would get a frame if the source had one. */
   beat(isMuted: boolean): void;
+  /** A disabled track goes on sending frames, all black. */
+  disable(isDisabled: boolean): void;
   /** Lends a frame, after `missed` that the page never got. */
   show(frame: VideoFrame, missed: number): void;
   end(error?: FrameScoreError): void;
@@ -108,13 +110,15 @@ export class Attachment {
   }
 
   #show(video: HTMLVideoElement, missed: number): void {
-    // It may have been emptied or sent elsewhere since it showed its frame.
-    if (video.readyState < video.HAVE_CURRENT_DATA) return;
+    // What it shows of a track that has ended is black.
+    if (firstTrack(video.srcObject)?.readyState === "ended") return;
     try {
       const frame = new VideoFrame(video, { timestamp: 0 });
       this.#sink.show(frame, missed);
       frame.close();
     } catch (cause) {
+      // It has been given another source since it showed its frame.
+      if ((cause as DOMException).name === "InvalidStateError") return;
       const remedy = "one from another origin needs CORS and the `crossorigin` attribute";
       this.end(new FrameScoreError("invalid_frame", `cannot read this <video> (${cause}); ${remedy}`));
     }
@@ -131,13 +135,20 @@ export class Attachment {
       awayAt = performance.now();
     };
     this.#onVisibility(away);
-    const timer = setInterval(() => {
-      if (track?.readyState === "ended" || video?.ended) return this.end();
-      if (document.hidden || video?.paused || video?.seeking) away();
-      else if (performance.now() - awayAt > WAKING_MILLIS) {
-        this.#sink.beat((track ?? firstTrack(video?.srcObject))?.muted ?? false);
-      }
-    }, BEAT_MILLIS);
+    let wasDisabled = false;
+    const look = () => {
+      // A <video> outlives its tracks, since apps switch cameras by giving it another.
+      if (track ? track.readyState === "ended" : video?.ended && !video.srcObject) return this.end();
+      const playing = track ?? firstTrack(video?.srcObject);
+      const isDisabled = playing?.enabled === false;
+      if (isDisabled !== wasDisabled) this.#sink.disable(isDisabled);
+      wasDisabled = isDisabled;
+      const isOff = playing?.readyState === "ended" || (video?.srcObject && !playing);
+      if (document.hidden || isOff || video?.paused || video?.seeking || video?.readyState === 0) away();
+      else if (performance.now() - awayAt > WAKING_MILLIS) this.#sink.beat(playing?.muted ?? false);
+    };
+    const timer = setInterval(look, BEAT_MILLIS);
+    track?.addEventListener("ended", look, { signal: this.#stopped.signal });
     this.#onStop(() => clearInterval(timer));
   }
 }

@@ -60,16 +60,17 @@ export class FrameStream extends Scoring {
 
   /**
    * Scores a video track, or what a `<video>` shows, in place of any source before. Times count from the stream's
-   * first frame. When the source ends the stream finishes, so to switch cameras, `detach` before you stop the old one.
+   * first frame. When a track or a file ends the stream finishes, so to switch tracks, `detach` before you stop the old.
    *
-   * Time in which the source cannot be watched is a pause, not a freeze: a muted track, a paused `<video>`, and a
-   * hidden or blocked page to which no frames come.
+   * Time in which the source cannot be watched is a pause, not a freeze: a muted or disabled track, a `<video>` that
+   * is paused or has no live track, and a hidden or blocked page to which no frames come.
    */
   attach(source: MediaStreamTrack | HTMLVideoElement): void {
     if (this.#hasEnded) throw closed();
     const thread = this.#thread;
     const attachment: Attachment = new Attachment(source, {
       beat: (isMuted) => thread.call("beat", [isMuted]).catch(ignore),
+      disable: (isDisabled) => thread.call("setPaused", ["track", isDisabled]).catch(ignore),
       nap: () => thread.call("nap", []).catch(() => attachment.stop()),
       show: (frame, missed) => this.#post(frame, null, missed).catch(ignore),
       end: (error) => thread.call("finish", [error && { kind: error.kind, message: error.message }]).catch(ignore),
@@ -124,11 +125,11 @@ export class FrameStream extends Scoring {
 
   /** Refuses frames and stops the timeline's clock until `resume`. */
   pause(): Promise<void> {
-    return this.#thread.call("setPaused", [true]);
+    return this.#thread.call("setPaused", ["app", true]);
   }
 
   resume(): Promise<void> {
-    return this.#thread.call("setPaused", [false]);
+    return this.#thread.call("setPaused", ["app", false]);
   }
 
   /** Scores the last frame, ends the stream and frees the model. Thumbnails stay until `close`. */

@@ -103,8 +103,8 @@ pub fn stats(stats: &Stats) -> String {
 #[wasm_bindgen]
 pub fn check(evidence: &str, limits: &str) -> Result<String> {
     let violations = parse::<Evidence>("the summary", evidence)?.check(&crate::options::limits(limits)?);
-    // The sentence goes on with the limit's value, and gives times in seconds.
-    let named = |limit: &str| spelt(limit).replace("Millis", "Millis, which in seconds is");
+    // The sentence gives times in seconds, so it names a limit without `Millis`.
+    let named = |limit: &str| limit.to_lower_camel_case();
     let each = violations.iter().map(|it| {
         json!({ "limit": it.limit.map(spelt), "message": it.naming(named), "intervals": renamed(&it.intervals) })
     });

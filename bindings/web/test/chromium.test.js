@@ -116,7 +116,7 @@ test("a photo scores as on the command line, as a bitmap, as ImageData and as an
   assert.match(shut, /^invalid_frame: this frame has been closed/);
 });
 
-test("a track that stops sending is frozen, but not one that is muted, detached or on a blocked page", async (t) => {
+test("a track that stops sending is frozen, but not one that is muted, disabled, detached or on a blocked page", async (t) => {
   const found = await inPage(t, async () => {
     const [source, stream] = [animation(), await FrameStream.open({ maxFps: 2, motion: true, content: "camera" })];
     // Nothing in a page can mute a track.
@@ -127,12 +127,17 @@ test("a track that stops sending is frozen, but not one that is muted, detached 
       source.isStopped = false;
       await end?.();
       await frames(stream, 15);
-      return (await longFreezes(stream)).length;
+      const stills = (await stream.summary()).intervals.filter((it) => it.kind === "still" && it.longestMillis > 1200);
+      return [(await longFreezes(stream)).length, stills.length];
     };
     stream.attach(source.track);
     await frames(stream, 15);
     return [
       await stopping(() => block(2000)),
+      await stopping(
+        () => Object.assign(source.track, { enabled: false }) && sleep(2000),
+        () => Object.assign(source.track, { enabled: true }),
+      ),
       await stopping(
         () => mute(true) && sleep(2000),
         () => mute(false),
@@ -148,7 +153,33 @@ test("a track that stops sending is frozen, but not one that is muted, detached 
       ),
     ];
   });
-  assert.deepEqual(found, [0, 0, 0, 1, 2]);
+  assert.deepEqual(
+    found,
+    [0, 0, 0, 0, 1, 2].map((count) => [count, count]),
+  );
+});
+
+test("a stream outlasts switches of camera, by track and in a <video>", async (t) => {
+  const freezes = await inPage(t, async () => {
+    const stream = await FrameStream.open({ maxFps: 10, motion: true });
+    const video = document.body.appendChild(
+      Object.assign(document.createElement("video"), { autoplay: true, muted: true }),
+    );
+    const scores = stream.scores[Symbol.asyncIterator]();
+    for (let turn = 0; turn < 12; turn++) {
+      const track = await openCamera();
+      if (turn < 6) stream.attach(track);
+      else video.srcObject = new MediaStream([track]);
+      if (turn === 6) stream.attach(video);
+      const since = (await stream.stats()).submitted;
+      while ((await scores.next()).value.sequence < since);
+      if (turn < 6) stream.detach();
+      if (turn < 9) track.stop();
+      if (turn === 8) await sleep(2000);
+    }
+    return longFreezes(stream);
+  });
+  assert.deepEqual(freezes, []);
 });
 
 test("a hidden tab is no freeze", async () => {

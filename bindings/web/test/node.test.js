@@ -67,7 +67,7 @@ test("the shared recording gets the scores, the summary and the verdict that it 
     violations.map((each) => ours(each.intervals)),
     it.violations.map((each) => theirs(each.intervals)),
   );
-  assert.ok(violations.every(({ limit, message }) => limit in limits && message.includes(limit)));
+  assert.ok(violations.every(({ limit, message }) => limit in limits && message.includes(limit.replace("Millis", ""))));
 });
 
 test("a stream gives the score that a scorer gives, and does not run the model on a repeat", async (t) => {
@@ -182,7 +182,7 @@ test("a program that forgets to close still ends", () => {
 });
 
 test("the manual's examples pass tsc in strict mode, with the tarball's types alone", () => {
-  const pages = ["README.md", "docs/web.md"].map((page) => readFileSync(join(ROOT, page), "utf8"));
+  const pages = ["docs/web.md", "docs/calls.md"].map((page) => readFileSync(join(ROOT, page), "utf8"));
   const examples = [...pages.join("").matchAll(/```ts\n(.*?)```/gs)];
   assert.ok(examples.length >= 3);
   for (const [index, [, code]] of examples.entries()) write(`example-${index}.ts`, code);

@@ -22,12 +22,16 @@ export async function compareVectors({ FrameScorer }, read) {
       data: new Uint8Array(await new Blob(files).arrayBuffer()),
       format: it.format.replace("F32", "_f32").toLowerCase(),
       planes,
-      color: { matrix: it.matrix.toLowerCase(), fullRange: it.range === "Full", transfer: it.transfer.toLowerCase() },
+    };
+    const color = {
+      matrix: it.matrix.toLowerCase(),
+      fullRange: it.range === "Full",
+      transfer: it.transfer.toLowerCase(),
     };
     const display = it.display && { width: it.display[0], height: it.display[1] };
     const scorer = await FrameScorer.open({ display, ignore: it.ignore.map(part), tiles: it.tiles });
     const geometry = { crop: part(it.crop), region: part(it.region), rotation: it.rotation, mirror: it.mirror };
-    const score = await scorer.score(frame, geometry).finally(() => scorer.close());
+    const score = await scorer.score(frame, { ...geometry, color }).finally(() => scorer.close());
     const expected = { ...it.expected, isBlank: it.expected.flags.includes("blank") };
     const [ours, theirs] = [score, expected].map(({ quality, isBlank, defects, areas, tiles }) =>
       numbers([

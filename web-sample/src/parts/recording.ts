@@ -6,8 +6,14 @@ import { showThumbnail } from "./pictures.js";
 
 export const RECORDING: Options = { maxFps: 5, motion: true, bestFrames: 1, thumbnails: { width: 640, height: 640 } };
 
-const LIMITS: Limits = { minQuality: 0.5, maxBlankMillis: 1000, maxFrozenMillis: 500 };
-const RULES = "To pass, it needs a mean quality of 0.5, no blank stretch over 1 s, and at most 0.5 s frozen.";
+const LIMITS: Limits = { minQuality: 0.5, maxBlankMillis: 1000, maxStillMillis: 10_000, maxFrozenMillis: 500 };
+const RULES =
+  "To pass, it needs a mean quality of 0.5, no blank stretch over 1 s or still one over 10 s, and at most 0.5 s frozen.";
+const STATES: Partial<Record<keyof Limits, string>> = {
+  maxBlankMillis: "blank",
+  maxStillMillis: "still",
+  maxFrozenMillis: "frozen",
+};
 const COLOURS: Partial<Record<Interval["kind"], string>> = {
   still: "#94a3b8",
   black: "#6b4fbb",
@@ -34,9 +40,7 @@ export async function describeRecording(
   ];
   const faults = violations.map(inPlainWords);
   if (lengthMillis - durationMillis > 1000) {
-    faults.push(
-      `${seconds(lengthMillis - durationMillis)} went unchecked, since the browser gave this page no frames.`,
-    );
+    faults.push(`${seconds(lengthMillis - durationMillis)} went unchecked, since the browser had no frames for it.`);
   }
   const verdict = make(
     "div",
@@ -66,7 +70,7 @@ function span({ startMillis, endMillis }: Interval): string {
 /** A violation's own message names the limit as a programmer knows it. */
 function inPlainWords({ limit, message, intervals }: Violation): string {
   if (limit === "minQuality") return "Its mean quality is too low.";
-  const state = limit === "maxBlankMillis" ? "blank" : limit === "maxFrozenMillis" && "frozen";
+  const state = limit && STATES[limit];
   return state && intervals.length > 0 ? `It is ${state} ${intervals.map(span).join(", and ")}.` : message;
 }
 

@@ -69,8 +69,10 @@ async function scoreAll(view: View, run: Run, files: File[]): Promise<void> {
       }
     } catch {
       run.signal.throwIfAborted();
-      unread.push(`This browser cannot decode ${file.name}.`);
-      view.say(`${unread.join("\n")}\nJPEG, PNG, MP4 and WebM files usually work.`);
+      unread.push(
+        `${file.name} is ${file.size ? "damaged, or in a format that this browser cannot decode" : "empty"}.`,
+      );
+      view.say(unread.join("\n"));
     }
     bar.value = done + 1;
   }
@@ -84,7 +86,16 @@ async function scorePhoto(scorer: FrameScorer, file: File): Promise<[Score, HTML
   });
   canvas.getContext("2d")?.drawImage(bitmap, 0, 0, canvas.width, canvas.height);
   const score = await scorer.score(bitmap).finally(() => bitmap.close());
-  return [score, make("li", "card", canvas, headline(score), make("h2", "", file.name))];
+  return [
+    score,
+    make(
+      "li",
+      "card",
+      canvas,
+      headline(score),
+      make("h2", "", file.name + (file.type === "image/gif" ? " (first frame)" : "")),
+    ),
+  ];
 }
 
 /** Every frame is decoded, so the verdict does not depend on how quick the device is. */
@@ -104,16 +115,21 @@ async function scoreVideo(
   const takeScores = async () => {
     for (const event of await scorer.takeEvents()) if (event.type === "score") points.push(event);
   };
+  // Players and the command line take video without colour tags for BT.601, and Mediabunny for BT.709.
+  const color = (await track.getColorSpace()).matrix ? undefined : ({ matrix: "bt601" } as const);
+  let end = 0;
   for await (const sample of new VideoSampleSink(track).samples(first)) {
     const [frame, time] = [sample.toVideoFrame(), Math.max(sample.timestamp - first, 0)];
-    const submitted = scorer.submit(frame, { timestampMillis: 1000 * time, rotation: sample.rotation });
+    const submitted = scorer.submit(frame, { timestampMillis: 1000 * time, rotation: sample.rotation, color });
+    end = time + sample.duration;
     frame.close();
     sample.close();
     await Promise.all([submitted, takeScores()]);
     progress(time / (last - first || 1));
     run.signal.throwIfAborted();
   }
-  await scorer.endAt(1000 * (last - first));
+  if (points.length === 0) throw new Error("no frames");
+  await scorer.endAt(1000 * end);
   await takeScores();
   return describeRecording(file.name, scorer, points, 1000 * (last - first));
 }

@@ -44,9 +44,10 @@ export class PixelReader {
   async read(frame: Frame, options: FrameOptions): Promise<Read> {
     try {
       const { rotation, flip } = frame as Turned;
+      const color = { ...(isVideoFrame(frame) && colorOf(frame.colorSpace)), ...options.color };
       const { data, ...layout } = await this.#pixels(frame);
       const turned = { rotation: options.rotation ?? rotation, mirror: options.mirror ?? flip };
-      return [data as Uint8Array, json({ ...layout, ...options, ...turned })];
+      return [data as Uint8Array, json({ ...layout, ...options, ...turned, color })];
     } catch (cause) {
       if (cause instanceof FrameScoreError) throw cause;
       const remedy = "one from another origin needs CORS, and a very large one scaling down";
@@ -73,7 +74,7 @@ export class PixelReader {
     if (size > this.#buffer.length) this.#buffer = new Uint8Array(size);
     const data = this.#buffer.subarray(0, size);
     const planes = (await frame.copyTo(data)).slice(0, 3);
-    return { width, height, data, format, planes, color: colorOf(frame.colorSpace) };
+    return { width, height, data, format, planes };
   }
 }
 
@@ -83,7 +84,7 @@ function upright(frame: Turned): VideoFrame {
   return new VideoFrame(frame, { rotation: flip ? rotation : 360 - rotation, flip } as VideoFrameInit);
 }
 
-function colorOf({ matrix, fullRange, transfer }: VideoColorSpace): Pixels["color"] {
+function colorOf({ matrix, fullRange, transfer }: VideoColorSpace): FrameOptions["color"] {
   const [named, curve] = [matrix, transfer] as (string | null)[];
   return {
     // Browsers show a frame that names no matrix, as a camera's may not, by BT.601.

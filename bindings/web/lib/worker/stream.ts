@@ -22,7 +22,8 @@ export class StreamHost extends Host<Stream> {
   #networkBytes = 0;
   #judgesMotion = false;
   #subject?: Region;
-  #isPaused = false;
+  /** By the app, or by its disabling the track. */
+  readonly #paused = { app: false, track: false };
   /** The time of the first frame. */
   #origin?: number;
   #newest?: Offered;
@@ -56,16 +57,16 @@ export class StreamHost extends Host<Stream> {
     const reader = readable.getReader();
     // A screen goes on being captured while the page is hidden, and at rest it sends nothing.
     const beats = content === "screen" ? setInterval(() => this.beat(false), BEAT_MILLIS) : undefined;
-    const letGo = () => {
+    this.#letGo = () => {
       clearInterval(beats);
       reader.cancel().catch(() => {});
     };
-    this.#letGo = letGo;
-    const ended = (cause?: unknown) => {
-      if (this.#letGo === letGo) void this.finish(cause === undefined ? undefined : toError(cause));
-    };
-    this.#drain(reader).then(ended, ended);
-    if (this.#finishing) letGo();
+    // Only the page can say that the track's end is the stream's: the app may have detached it just before.
+    this.#drain(reader).then(
+      () => clearInterval(beats),
+      (cause: unknown) => this.finish(toError(cause)),
+    );
+    if (this.#finishing) this.#letGo();
   }
 
   /** It does not wait for a frame before reading the next, or the browser would drop some uncounted. */
@@ -76,6 +77,7 @@ export class StreamHost extends Host<Stream> {
   detach(): void {
     this.#letGo?.();
     this.#letGo = undefined;
+    this.#paused.track = false;
     this.#presence.detach(performance.now());
     this.#step();
   }
@@ -119,7 +121,7 @@ export class StreamHost extends Host<Stream> {
     this.#followPauses();
     this.#forget();
     const [time, size] = [json(options.timestampMillis), pictureSize(frame, options)];
-    if (this.#isPaused) {
+    if (this.#paused.app || this.#paused.track) {
       release(frame);
       this.core.offer(time, ...size);
     } else if (this.#judgesMotion) {
@@ -157,7 +159,7 @@ export class StreamHost extends Host<Stream> {
 
   #followPauses(): void {
     const absence = this.#presence.absence(performance.now());
-    if (this.#isPaused || absence !== null) this.core.pause(absence ?? 0);
+    if (this.#paused.app || this.#paused.track || absence !== null) this.core.pause(absence ?? 0);
     else this.core.resume();
   }
 
@@ -199,9 +201,9 @@ export class StreamHost extends Host<Stream> {
     this.#subject = subject ?? undefined;
   }
 
-  setPaused(isPaused: boolean): void {
+  setPaused(by: "app" | "track", isPaused: boolean): void {
     if (this.#hasEnded) throw closed();
-    this.#isPaused = isPaused;
+    this.#paused[by] = isPaused;
     this.#step();
   }
 
