@@ -143,18 +143,12 @@ fn build(sh: &Shell, linker: &Linker) -> Result<()> {
     let folder = Path::new(if stubs { STUB_LINKED } else { RELEASED });
     sh.remove_path(folder)?;
     for abi in &ABIS {
-        // Only to show that it links, an unoptimised build will do, and without the engine that is slow to compile.
-        let (profile, features) = if stubs && abi.most_bytes.is_none() {
-            ("tool", None)
-        } else {
-            ("mobile", Some("--features=builtin"))
-        };
-        // The linker is given to every crate, since rten links a library of its own, which nothing uses.
+        // Only to show that it links, an unoptimised build will do.
+        let profile = if stubs && abi.most_bytes.is_none() { "tool" } else { "mobile" };
         let (target, mut flags) = (abi.target, linker.arguments(sh, abi)?);
         flags.extend(sh.var("RUSTFLAGS").unwrap_or_default().split_whitespace().map(String::from));
         cmd!(sh, "cargo rustc --package framescore-ffi --lib --target {target} --profile {profile}")
-            .args(features)
-            .args(["--", "-Clink-arg=-Wl,--build-id=sha1"])
+            .args(["--features=builtin", "--", "-Clink-arg=-Wl,--build-id=sha1"])
             .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
             .env("CARGO_INCREMENTAL", "0")
             // Without lines, a crash report cannot name a function that was inlined. They are slow to compile.

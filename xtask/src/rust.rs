@@ -18,7 +18,7 @@ pub fn test(sh: &Shell) -> Result<()> {
     // examples in the docs.
     cmd!(sh, "cargo test --package framescore --package framescore-testkit --features framescore/shuttle")
         .run()?;
-    // The built-in engine is slow to compile, so it is tested in the profile that the command line has built it in.
+    // The built-in engine is slow unless it is fully optimised, so it is tested in the command line's profile.
     let targets = ["--bin=framescore", "--test=cli", "--package=framescore", "--test=builtin"];
     Ok(release::cargo(sh, "test").args(targets).run()?)
 }

@@ -11,10 +11,8 @@ choices! {
         OnnxRuntime = "onnxruntime",
         /// Part of this library, with the `builtin` feature. It runs the default model alone, on the CPU.
         ///
-        /// It is the crate `rten`, with only the default model's operators. It computes on threads of its own
-        /// while its caller waits. It allocates an inference's memory each time, and the most that it takes
-        /// is counted in [`Memory::working`](crate::Memory::working). `close` waits for an inference that has
-        /// begun.
+        /// It computes on the scoring thread alone, whatever [`threads`](crate::Options::threads) says, and allocates
+        /// nothing for a frame. `close` waits for an inference that has begun.
         Builtin = "builtin",
     }
 }

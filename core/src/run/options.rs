@@ -92,7 +92,7 @@ impl Options {
         self
     }
 
-    /// Threads that one inference may use, from 1 (the default) to 64. They never spin.
+    /// Threads that one inference on ONNX Runtime may use, from 1 (the default) to 64. They never spin.
     pub fn threads(mut self, threads: usize) -> Self {
         self.model.engine.threads = threads;
         self
