@@ -1,10 +1,9 @@
 //! Resampling in which every output is one source pixel or the mean of two by two, so that nothing is weighed.
 
-use super::kernels::{self, Columns};
-use super::taps::Taps;
+use std::array::from_fn;
 
-/// Far enough for memory to deliver even a short row in time.
-const ROWS_AHEAD: usize = 2;
+use super::kernels::{self, Band};
+use super::taps::Taps;
 
 /// The pixels to take from a plane. Each method's channels start at their first sample, and fill tight planes.
 pub(super) struct Gather<'a> {
@@ -17,36 +16,33 @@ pub(super) struct Gather<'a> {
 impl Gather<'_> {
     /// For channels that lie alike in their buffers.
     pub fn singles<const N: usize>(&self, channels: [&[u8]; N], outs: [&mut [u8]; N]) {
-        self.each_row(outs, |at, columns, out| kernels::pick(channels.map(|data| &data[at..]), columns, out));
+        self.each_band(outs, |band, out| kernels::pick(channels, band, out));
     }
 
     /// For one channel, whose samples are `step` bytes apart, and under four.
     pub fn pairs(&self, data: &[u8], step: usize, out: &mut [u8]) {
-        self.each_row([out], |at, columns, [out]| {
-            kernels::pairs(self.two_rows(data, at), step, columns, out)
+        self.each_band([out], |band, [out]| {
+            kernels::pairs([data, &data[self.row_stride..]], step, band, out)
         });
     }
 
     /// For the first three channels of four-byte pixels.
     pub fn pixel_pairs(&self, data: &[u8], outs: [&mut [u8]; 3]) {
-        self.each_row(outs, |at, columns, out| kernels::pixel_pairs(self.two_rows(data, at), columns, out));
+        self.each_band(outs, |band, out| kernels::pixel_pairs([data, &data[self.row_stride..]], band, out));
     }
 
-    fn two_rows<'a>(&self, data: &'a [u8], at: usize) -> [&'a [u8]; 2] {
-        [&data[at..], &data[at + self.row_stride..]]
-    }
-
-    fn each_row<const N: usize>(
-        &self,
-        mut outs: [&mut [u8]; N],
-        fill: impl Fn(usize, Columns, [&mut [u8]; N]),
-    ) {
-        let (width, last, mut columns) =
-            (self.columns.len(), self.rows.len() - 1, Columns::new(self.columns));
-        let start = |y: usize| self.rows.get(y.min(last)).first * self.row_stride;
-        for y in 0..=last {
-            columns.ahead = start(y + ROWS_AHEAD).wrapping_sub(start(y)) as isize;
-            fill(start(y), columns, outs.each_mut().map(|out| &mut out[y * width..][..width]));
+    fn each_band<const N: usize>(&self, mut outs: [&mut [u8]; N], fill: impl Fn(Band, [&mut [u8]; N])) {
+        let (width, height, band) = (self.columns.len(), self.rows.len(), Band::new(self.columns));
+        let starts =
+            |top: usize| from_fn(|y| self.rows.get((top + y).min(height - 1)).first * self.row_stride);
+        let mut next = starts(0);
+        for top in (0..height).step_by(Band::ROWS) {
+            let rows = std::mem::replace(&mut next, starts(top + Band::ROWS));
+            let count = Band::ROWS.min(height - top);
+            fill(
+                band.at(&rows[..count], next),
+                outs.each_mut().map(|out| &mut out[top * width..][..count * width]),
+            );
         }
     }
 }

@@ -46,7 +46,7 @@ macro_rules! dispatch {
 }
 
 mod gather;
-pub(super) use gather::{Columns, pairs, pick, pixel_pairs};
+pub(super) use gather::{Band, pairs, pick, pixel_pairs};
 
 /// A weighted sum of three planes plus an offset, in fixed point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::Columns;
+use super::Band;
 
 /// Four bytes at each column. AVX2's own gather is slower than this on most processors.
 #[target_feature(enable = "avx2")]
@@ -35,42 +35,33 @@ fn by_channel<const N: usize>(offsets: [usize; N]) -> __m256i {
 }
 
 #[target_feature(enable = "avx2")]
-pub unsafe fn pick<const N: usize>(
-    row: &[u8],
-    offsets: [usize; N],
-    columns: Columns,
-    mut out: [&mut [u8]; N],
-) {
+pub unsafe fn pick<const N: usize>(plane: &[u8], offsets: [usize; N], band: Band, mut out: [&mut [u8]; N]) {
     let order = by_channel(offsets);
-    for (group, starts) in columns.starts.as_chunks().0.iter().enumerate() {
-        columns.fetch([row.as_ptr()], starts);
+    band.each_eight([plane], |[row], starts, at| {
         // SAFETY: the row has four bytes at each column, and each plane a byte for it.
-        unsafe { store(_mm256_shuffle_epi8(words(row.as_ptr(), starts), order), &mut out, 8 * group) };
-    }
+        unsafe { store(_mm256_shuffle_epi8(words(row, starts), order), &mut out, at) };
+    });
 }
 
 #[target_feature(enable = "avx2")]
-pub unsafe fn pairs(rows: [&[u8]; 2], step: usize, columns: Columns, out: &mut [u8]) {
-    let (rows, counted, order) =
-        (rows.map(<[u8]>::as_ptr), _mm256_set1_epi32(1 | 1 << (8 * step)), by_channel([0]));
-    for (group, starts) in columns.starts.as_chunks().0.iter().enumerate() {
-        columns.fetch(rows, starts);
+pub unsafe fn pairs(planes: [&[u8]; 2], step: usize, band: Band, out: &mut [u8]) {
+    let (counted, order) = (_mm256_set1_epi32(1 | 1 << (8 * step)), by_channel([0]));
+    band.each_eight(planes, |rows, starts, at| {
         // SAFETY: both rows have four bytes at each column, and `out` a byte for it.
         unsafe {
             let row = |i: usize| _mm256_maddubs_epi16(words(rows[i], starts), counted);
             let sums = _mm256_madd_epi16(_mm256_add_epi16(row(0), row(1)), _mm256_set1_epi16(1));
-            store(_mm256_shuffle_epi8(quarter(sums), order), &mut [&mut *out], 8 * group);
+            store(_mm256_shuffle_epi8(quarter(sums), order), &mut [&mut *out], at);
         }
-    }
+    });
 }
 
 #[target_feature(enable = "avx2")]
-pub unsafe fn pixel_pairs(rows: [&[u8]; 2], columns: Columns, mut out: [&mut [u8]; 3]) {
-    let (rows, order) = (rows.map(<[u8]>::as_ptr), by_channel([0, 1, 2]));
+pub unsafe fn pixel_pairs(planes: [&[u8]; 2], band: Band, mut out: [&mut [u8]; 3]) {
+    let order = by_channel([0, 1, 2]);
     let pair_up =
         _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15));
-    for (group, starts) in columns.starts.as_chunks().0.iter().enumerate() {
-        columns.fetch(rows, starts);
+    band.each_eight(planes, |rows, starts, at| {
         // SAFETY: both rows have eight bytes at each column, and each plane a byte for it.
         unsafe {
             // Outputs `i` and `i + 1` in the low half, and those four further on in the high.
@@ -82,9 +73,9 @@ pub unsafe fn pixel_pairs(rows: [&[u8]; 2], columns: Columns, mut out: [&mut [u8
                 _mm256_maddubs_epi16(_mm256_shuffle_epi8(bytes, pair_up), _mm256_set1_epi8(1))
             };
             let means = |i: usize| quarter(_mm256_add_epi16(sums(rows[0], i), sums(rows[1], i)));
-            store(_mm256_shuffle_epi8(_mm256_packus_epi16(means(0), means(2)), order), &mut out, 8 * group);
+            store(_mm256_shuffle_epi8(_mm256_packus_epi16(means(0), means(2)), order), &mut out, at);
         }
-    }
+    });
 }
 
 /// Of each 16 bits, rounded.

@@ -2,7 +2,7 @@
 
 use std::arch::aarch64::*;
 
-use super::Columns;
+use super::Band;
 
 /// Four bytes at each column.
 #[target_feature(enable = "neon")]
@@ -37,41 +37,33 @@ unsafe fn store<const N: usize>(
 }
 
 #[target_feature(enable = "neon")]
-pub unsafe fn pick<const N: usize>(
-    row: &[u8],
-    offsets: [usize; N],
-    columns: Columns,
-    mut out: [&mut [u8]; N],
-) {
+pub unsafe fn pick<const N: usize>(plane: &[u8], offsets: [usize; N], band: Band, mut out: [&mut [u8]; N]) {
     let places = offsets.map(|offset| places(offset));
-    for (group, starts) in columns.starts.as_chunks().0.iter().enumerate() {
-        columns.fetch([row.as_ptr()], starts);
+    band.each_eight([plane], |[row], starts, at| {
         // SAFETY: the row has four bytes at each column, and each plane a byte for it.
-        unsafe { store(words(row.as_ptr(), starts), places, &mut out, 8 * group) };
-    }
+        unsafe { store(words(row, starts), places, &mut out, at) };
+    });
 }
 
 #[target_feature(enable = "neon")]
-pub unsafe fn pairs(rows: [&[u8]; 2], step: usize, columns: Columns, out: &mut [u8]) {
-    let (rows, left, right) = (rows.map(<[u8]>::as_ptr), places(0), places(step));
-    for (group, starts) in columns.starts.as_chunks().0.iter().enumerate() {
-        columns.fetch(rows, starts);
+pub unsafe fn pairs(planes: [&[u8]; 2], step: usize, band: Band, out: &mut [u8]) {
+    let (left, right) = (places(0), places(step));
+    band.each_eight(planes, |rows, starts, at| {
         // SAFETY: both rows have four bytes at each column, and `out` a byte for it.
         unsafe {
             let row = |i: usize| {
                 let words = words(rows[i], starts);
                 vaddl_u8(vqtbl2_u8(words, left), vqtbl2_u8(words, right))
             };
-            vst1_u8(out.as_mut_ptr().add(8 * group), vrshrn_n_u16::<2>(vaddq_u16(row(0), row(1))));
+            vst1_u8(out.as_mut_ptr().add(at), vrshrn_n_u16::<2>(vaddq_u16(row(0), row(1))));
         }
-    }
+    });
 }
 
 #[target_feature(enable = "neon")]
-pub unsafe fn pixel_pairs(rows: [&[u8]; 2], columns: Columns, mut out: [&mut [u8]; 3]) {
-    let (rows, places) = (rows.map(<[u8]>::as_ptr), [places(0), places(1), places(2)]);
-    for (group, starts) in columns.starts.as_chunks().0.iter().enumerate() {
-        columns.fetch(rows, starts);
+pub unsafe fn pixel_pairs(planes: [&[u8]; 2], band: Band, mut out: [&mut [u8]; 3]) {
+    let places = [places(0), places(1), places(2)];
+    band.each_eight(planes, |rows, starts, at| {
         // SAFETY: both rows have eight bytes at each column, and each plane a byte for it.
         unsafe {
             let one = |i: usize| {
@@ -83,7 +75,7 @@ pub unsafe fn pixel_pairs(rows: [&[u8]; 2], columns: Columns, mut out: [&mut [u8
                 vaddq_u16(vreinterpretq_u16_u64(vzip1q_u64(a, b)), vreinterpretq_u16_u64(vzip2q_u64(a, b)))
             };
             let four = |i: usize| vrshrn_high_n_u16::<2>(vrshrn_n_u16::<2>(two(i)), two(i + 2));
-            store(uint8x16x2_t(four(0), four(4)), places, &mut out, 8 * group);
+            store(uint8x16x2_t(four(0), four(4)), places, &mut out, at);
         }
-    }
+    });
 }

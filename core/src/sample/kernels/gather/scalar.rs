@@ -1,28 +1,26 @@
 //! The plain twins.
 
-use super::{Columns, WORD};
+use super::{Band, WORD};
 
-pub fn pick<const N: usize>(row: &[u8], offsets: [usize; N], columns: Columns, out: [&mut [u8]; N]) {
-    offsets.into_iter().zip(out).for_each(|(offset, out)| pick_from(&row[offset..], columns.starts, out));
+pub fn pick<const N: usize>(plane: &[u8], offsets: [usize; N], band: Band, out: [&mut [u8]; N]) {
+    offsets.into_iter().zip(out).for_each(|(offset, out)| fill(band, out, |at| plane[at + offset]));
 }
 
-pub fn pick_from(row: &[u8], starts: &[u32], out: &mut [u8]) {
-    out.iter_mut().zip(starts).for_each(|(out, &start)| *out = row[start as usize]);
+pub fn pairs(planes: [&[u8]; 2], step: usize, band: Band, out: &mut [u8]) {
+    fill(band, out, |at| {
+        let pair = |plane: &[u8]| u16::from(plane[at]) + u16::from(plane[at + step]);
+        ((pair(planes[0]) + pair(planes[1]) + 2) >> 2) as u8
+    });
 }
 
-pub fn pairs(rows: [&[u8]; 2], step: usize, columns: Columns, out: &mut [u8]) {
-    pairs_from(rows, step, columns.starts, out);
-}
-
-pub fn pairs_from(rows: [&[u8]; 2], step: usize, starts: &[u32], out: &mut [u8]) {
-    for (out, &start) in out.iter_mut().zip(starts) {
-        let pair = |row: &[u8]| u16::from(row[start as usize]) + u16::from(row[start as usize + step]);
-        *out = ((pair(rows[0]) + pair(rows[1]) + 2) >> 2) as u8;
+pub fn pixel_pairs(planes: [&[u8]; 2], band: Band, out: [&mut [u8]; 3]) {
+    for (channel, out) in out.into_iter().enumerate() {
+        pairs(planes.map(|plane| &plane[channel..]), WORD, band, out);
     }
 }
 
-pub fn pixel_pairs(rows: [&[u8]; 2], columns: Columns, out: [&mut [u8]; 3]) {
-    for (channel, out) in out.into_iter().enumerate() {
-        pairs_from(rows.map(|row| &row[channel..]), WORD, columns.starts, out);
+fn fill(band: Band, out: &mut [u8], level: impl Fn(usize) -> u8) {
+    for (row, out) in band.rows.iter().zip(out.chunks_exact_mut(band.columns.len())) {
+        out.iter_mut().zip(band.columns).for_each(|(out, &column)| *out = level(row + column as usize));
     }
 }

@@ -1,39 +1,45 @@
-//! Each kernel against its definition, on seeded columns and contents, in rows with and without room to spare.
+//! Each kernel against its definition, on seeded places and contents, in planes with and without room to spare.
 
 use fastrand::Rng;
 
 use super::*;
 
-/// Two rows that end with the furthest sample, or a little later, and the columns.
-fn cases(reach: impl Fn(&mut Rng) -> usize, case: impl Fn([&[u8]; 2], usize, Columns)) {
+/// Two planes that end with the furthest sample, or a little later, and a band in them.
+fn cases(reach: impl Fn(&mut Rng) -> usize, case: impl Fn([&[u8]; 2], usize, Band)) {
     for seed in 0..300 {
         let rng = &mut Rng::with_seed(seed);
         let (reach, is_white) = (reach(rng), rng.u8(..4) == 0);
-        let starts: Vec<u32> = (0..rng.usize(1..70)).map(|_| rng.u32(..900)).collect();
-        let columns = Columns { ahead: rng.isize(..), ..Columns::new(&starts) };
-        let rows = [(); 2].map(|()| -> Vec<u8> {
-            let len = columns.furthest + reach + rng.usize(1..6);
+        let columns: Vec<u32> = (0..rng.usize(1..70)).map(|_| rng.u32(..900)).collect();
+        let rows: Vec<usize> = (0..rng.usize(1..=Band::ROWS)).map(|_| rng.usize(..3000)).collect();
+        let band = Band::new(&columns).at(&rows, std::array::from_fn(|_| rng.usize(..)));
+        let planes = [(); 2].map(|()| -> Vec<u8> {
+            let len = places(band).max().unwrap() + reach + rng.usize(1..6);
             (0..len).map(|_| if is_white { 255 } else { rng.u8(..) }).collect()
         });
-        case([&rows[0], &rows[1]], reach, columns);
+        case([&planes[0], &planes[1]], reach, band);
     }
 }
 
-fn means(rows: [&[u8]; 2], offsets: [usize; 2], columns: Columns) -> Vec<u8> {
-    let sum =
-        |start: usize| rows.iter().flat_map(|row| offsets.map(|at| f64::from(row[start + at]))).sum::<f64>();
-    columns.starts.iter().map(|&start| (sum(start as usize) / 4.0).round() as u8).collect()
+fn places(band: Band) -> impl Iterator<Item = usize> {
+    band.rows.iter().flat_map(move |row| band.columns.iter().map(move |&column| row + column as usize))
+}
+
+fn means(planes: [&[u8]; 2], offsets: [usize; 2], band: Band) -> Vec<u8> {
+    let sum = |place: usize| {
+        planes.iter().flat_map(|plane| offsets.map(|at| f64::from(plane[place + at]))).sum::<f64>()
+    };
+    places(band).map(|place| (sum(place) / 4.0).round() as u8).collect()
 }
 
 #[test]
 fn each_channel_is_picked_whether_it_is_interleaved_or_not() {
     cases(
         |rng| rng.usize(..6),
-        |[row, other], offset, columns| {
-            for channels in [[&row[offset..], row, &row[offset / 2..]], [row, other, &row[offset..]]] {
-                let mut out = [(); 3].map(|()| vec![0; columns.starts.len()]);
-                pick(channels, columns, out.each_mut().map(|plane| &mut plane[..]));
-                assert_eq!(out, channels.map(|channel| means([channel; 2], [0; 2], columns)));
+        |[one, other], offset, band| {
+            for channels in [[&one[offset..], one, &one[offset / 2..]], [one, other, &one[offset..]]] {
+                let mut out = [(); 3].map(|()| vec![0; band.len()]);
+                pick(channels, band, out.each_mut().map(|plane| &mut plane[..]));
+                assert_eq!(out, channels.map(|channel| means([channel; 2], [0; 2], band)));
             }
         },
     );
@@ -43,10 +49,10 @@ fn each_channel_is_picked_whether_it_is_interleaved_or_not() {
 fn a_pair_is_the_rounded_mean_of_its_four_samples() {
     cases(
         |rng| rng.usize(1..WORD),
-        |rows, step, columns| {
-            let mut out = vec![0; columns.starts.len()];
-            pairs(rows, step, columns, &mut out);
-            assert_eq!(out, means(rows, [0, step], columns));
+        |planes, step, band| {
+            let mut out = vec![0; band.len()];
+            pairs(planes, step, band, &mut out);
+            assert_eq!(out, means(planes, [0, step], band));
         },
     );
 }
@@ -55,10 +61,10 @@ fn a_pair_is_the_rounded_mean_of_its_four_samples() {
 fn a_pair_of_pixels_is_the_rounded_mean_in_each_channel() {
     cases(
         |_| WORD + 2,
-        |rows, _, columns| {
-            let mut out = [(); 3].map(|()| vec![0; columns.starts.len()]);
-            pixel_pairs(rows, columns, out.each_mut().map(|plane| &mut plane[..]));
-            assert_eq!(out, [0, 1, 2].map(|channel| means(rows, [channel, WORD + channel], columns)));
+        |planes, _, band| {
+            let mut out = [(); 3].map(|()| vec![0; band.len()]);
+            pixel_pairs(planes, band, out.each_mut().map(|plane| &mut plane[..]));
+            assert_eq!(out, [0, 1, 2].map(|channel| means(planes, [channel, WORD + channel], band)));
         },
     );
 }
