@@ -39,14 +39,20 @@ impl Patcher {
             })
         });
         self.reader.prepare(frame);
+        let [is_native, is_halved] = [Axis::is_native, Axis::is_halved].map(|is| is(across) && is(down));
         let mut patch = [[0; PATCH]; PATCH];
         for (tile, out) in out.chunks_exact_mut(PATCH * PATCH).enumerate() {
             let mut next = reaches.get(tile + 1).cloned().unwrap_or_default();
             next.columns.end = next.columns.end.min(next.columns.start + BLOCK);
             match places[tile] {
                 None => out.fill(0),
-                Some(_) if across.is_native() && down.is_native() => {
-                    self.reader.read(frame, &reaches[tile], &next, patch.as_flattened_mut());
+                Some(_) if is_native || is_halved => {
+                    let mut read = |to: &mut [u8]| self.reader.read(frame, &reaches[tile], &next, to);
+                    if is_native {
+                        read(patch.as_flattened_mut());
+                    } else {
+                        self.scaler.halve(read, &mut patch);
+                    }
                     flip(&mut patch, across.run.reversed, down.run.reversed);
                     place(patch.as_flattened(), PATCH, transposed, out, PATCH);
                 }

@@ -32,6 +32,17 @@ impl Scaler {
         })
     }
 
+    /// What [`scale`](Self::scale) makes of a block twice a patch's side, but lying as the block does.
+    pub fn halve(&mut self, read: impl FnOnce(&mut [u8]), out: &mut [[u8; PATCH]; PATCH]) {
+        read(&mut self.luma);
+        let pair = |two: [u8; 2]| (u16::from_le_bytes(two) & 0xFF) + (u16::from_le_bytes(two) >> 8);
+        for (out, rows) in out.iter_mut().zip(self.luma.as_chunks::<2>().0.as_chunks::<{ 2 * PATCH }>().0) {
+            for (x, out) in out.iter_mut().enumerate() {
+                *out = ((pair(rows[x]) + pair(rows[PATCH + x]) + 2) >> 2) as u8;
+            }
+        }
+    }
+
     /// Takes the axes that run along and across the buffer's rows, each with the patch's position. `out` gets
     /// a line for each pixel of the first.
     pub fn scale(
@@ -93,4 +104,35 @@ fn within(taps: &[Tap], piece: Range<usize>) -> impl Iterator<Item = (usize, usi
         let from = usize::from(from).wrapping_sub(piece.start);
         (from < piece.len()).then_some((from, usize::from(to), weight))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::viewing::Scale;
+    use super::*;
+    use crate::frame::{Run, View};
+
+    #[test]
+    fn halving_gives_the_bytes_that_the_taps_do() {
+        let (mut dice, mut scaler) =
+            (fastrand::Rng::with_seed(1), Scaler::new(&mut Ledger::default()).unwrap());
+        let picture: Vec<[u8; 300]> = (0..300).map(|_| std::array::from_fn(|_| dice.u8(..))).collect();
+        let read = |block: &Block, to: &mut [u8]| {
+            let levels = picture[block.rows.clone()].iter().flat_map(|row| &row[block.columns.clone()]);
+            to.iter_mut().zip(levels).for_each(|(to, level)| *to = *level);
+        };
+        for position in 0..224 {
+            let (start, len, reversed) = (dice.usize(..20), 2 * dice.usize(PATCH..140), dice.bool());
+            let (run, half) = (Run { start, len, reversed }, len as u32 / 2);
+            let axis =
+                Axis::new(run, Scale::of(View { x: run, y: run, transposed: false }, Some((half, half))));
+            assert!(axis.is_halved());
+            let [columns, rows] = [position, 223 - position].map(|at| axis.reach_in_buffer(at));
+            let [mut scaled, mut halved] = [[[0; PATCH]; PATCH]; 2];
+            scaler.scale((axis, position), (axis, 223 - position), read, &mut scaled);
+            scaler.halve(|to| read(&Block { columns, rows }, to), &mut halved);
+            let lying = |at: usize| if reversed { PATCH - 1 - at } else { at };
+            assert_eq!(scaled, std::array::from_fn(|x| std::array::from_fn(|y| halved[lying(y)][lying(x)])));
+        }
+    }
 }

@@ -53,6 +53,11 @@ impl Axis {
         self.viewed == self.run.len && self.viewed >= PATCH
     }
 
+    /// Whether each pixel of a patch is the mean of two, as in a 4K frame.
+    pub fn is_halved(self) -> bool {
+        2 * self.viewed == self.run.len && self.viewed >= PATCH
+    }
+
     /// The first viewed pixel of the patch around a position.
     fn start(self, position: usize) -> usize {
         let centre = (2 * position + 1) * self.viewed / (2 * SIDE);
@@ -69,9 +74,10 @@ impl Axis {
             ..((start + PATCH) * source / self.viewed + 2).min(source)
     }
 
-    /// The same in the buffer.
+    /// The same in the buffer. That of a halved axis is exact.
     pub fn reach_in_buffer(self, position: usize) -> Range<usize> {
-        let reach = self.reach(position);
+        let start = self.start(position);
+        let reach = if self.is_halved() { 2 * start..2 * (start + PATCH) } else { self.reach(position) };
         let start = self.run.slice(reach.start, reach.len()).start;
         start..start + reach.len()
     }
