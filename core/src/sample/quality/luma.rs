@@ -1,5 +1,6 @@
 //! 8-bit luma of a block of the buffer, the same whatever the pixel format.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use crate::frame::{Depth, Family};
@@ -182,41 +183,41 @@ fn convert<const N: usize>(from: &[u8], step: usize, to: &mut [u8], level: impl 
 
 /// Fills a tight plane with the chroma sample that covers each pixel of the block.
 fn spread_chroma(frame: &Frame, channel: usize, block: &Block, next: &Block, out: &mut [u8]) {
-    const GROUP: usize = LANES / 2;
     let (at, depth) = (frame.anatomy.channels[channel], frame.anatomy.depth);
     let (plane, half) = (frame.planes[at.plane], block.halved());
     let (step, width, odd) = (plane.pixel_stride, block.columns.len(), block.columns.start % 2);
-    let (count, groups) = (half.columns.len(), half.columns.len().div_ceil(GROUP));
-    let mut doubled = [[0_u16; GROUP]; BLOCK / LANES + 2];
+    let (lanes, mut narrowed) = (width.next_multiple_of(LANES), [0; BLOCK / 2 + 1]);
     for (y, from) in half.rows.clone().zip(rows(plane, at.offset, &half, &next.halved())) {
-        let twice = |sample: u16| (sample & 0xFF) * 0x101;
-        match (depth, step) {
-            // With a fixed step and length the compiler vectorises these two.
-            (Depth::Eight, 1) if from.len() >= groups * GROUP => {
-                for (to, from) in doubled[..groups].iter_mut().zip(from.as_chunks::<GROUP>().0) {
-                    *to = from.map(|sample| twice(sample.into()));
-                }
-            }
-            (Depth::Eight, 2) if from.len() >= groups * LANES => {
-                for (to, &from) in doubled[..groups].iter_mut().zip(from.as_chunks::<LANES>().0) {
-                    *to = bytemuck::cast::<_, [u16; GROUP]>(from).map(|pair| twice(u16::from_le(pair)));
-                }
-            }
-            _ => {
-                let mut samples = [0; BLOCK / 2 + 1];
-                narrow(from, step, depth, &mut samples[..count]);
-                doubled
-                    .as_flattened_mut()
-                    .iter_mut()
-                    .zip(samples)
-                    .for_each(|(to, sample)| *to = twice(sample.into()));
-            }
+        let is_plain = depth == Depth::Eight && step <= 2 && from.len() >= (lanes / 2 + odd) * step;
+        if !is_plain {
+            narrow(from, step, depth, &mut narrowed[..half.columns.len()]);
         }
-        // Whole lanes run over into the row below, which is written next.
-        let line = bytemuck::cast_slice::<_, u8>(&doubled)[odd..].as_chunks::<LANES>().0;
         for row in (2 * y).max(block.rows.start)..(2 * y + 2).min(block.rows.end) {
-            let to = &mut out[(row - block.rows.start) * width..][..width.next_multiple_of(LANES)];
-            to.as_chunks_mut().0.iter_mut().zip(line).for_each(|(to, lanes)| *to = *lanes);
+            // Whole lanes run over into the row below, which is written next.
+            let to = &mut out[(row - block.rows.start) * width..][..lanes];
+            match (is_plain, step) {
+                (true, 2) => double::<2>(from, odd, to),
+                (true, _) => double::<1>(from, odd, to),
+                (false, _) => double::<1>(&narrowed, odd, to),
+            }
         }
+    }
+}
+
+/// Gives each sample to two pixels, or the first to only one if `odd` is 1. The samples are `STEP` bytes apart.
+#[inline(always)]
+fn double<const STEP: usize>(from: &[u8], odd: usize, to: &mut [u8]) {
+    const GROUP: usize = LANES / 2;
+    // With a fixed step and length the compiler vectorises this.
+    for (group, to) in to.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+        let [left, right] = [0, odd].map(|skip| {
+            let mut samples = [0; LANES];
+            samples[..GROUP * STEP].copy_from_slice(&from[(group * GROUP + skip) * STEP..][..GROUP * STEP]);
+            let words = bytemuck::cast::<_, [u16; GROUP]>(samples);
+            from_fn::<_, GROUP, _>(
+                |i| if STEP == 1 { samples[i].into() } else { u16::from_le(words[i]) & 0xFF },
+            )
+        });
+        *to = bytemuck::cast(from_fn::<_, GROUP, _>(|i| (left[i] | right[i] << 8).to_le()));
     }
 }
