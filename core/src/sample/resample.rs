@@ -240,7 +240,8 @@ impl Resampler {
                     &mut self.line[..len],
                 );
 
-                let fetched = ROWS_AHEAD.min(later.units.len());
+                // It fetches one stretch of memory, which must not run on into rows that are skipped.
+                let fetched = if stride >= 2 * len { 1 } else { ROWS_AHEAD.min(later.units.len()) };
                 let first =
                     later.first + if later.first < next.first { 0 } else { later.units.len() - fetched };
                 let pairs = fetched * len / 128 / width.div_ceil(8);
