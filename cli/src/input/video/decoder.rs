@@ -94,9 +94,6 @@ impl Video {
         let mut ffmpeg = ffmpeg::start(&input, &origin, &[chosen, &frames, &untitled, &output].concat())?;
         let (stdout, stderr) =
             ffmpeg.stdout.take().zip(ffmpeg.stderr.take()).context("ffmpeg has no output")?;
-        // With the usual 64 KB, one 1080p frame takes fifty context switches.
-        #[cfg(target_os = "linux")]
-        let _ = rustix::pipe::fcntl_setpipe_size(&stdout, 1 << 20);
 
         // The pixel pipe holds ffmpeg back, which bounds the notes too.
         let (sender, notes) = crossbeam_channel::unbounded();

@@ -1,7 +1,7 @@
 //! Starts ffmpeg on one input, and on nothing that the input names.
 
 use std::ffi::OsString;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Result, anyhow};
@@ -42,16 +42,30 @@ pub fn start(input_options: &[&str], origin: &Origin, output_options: &[&str]) -
         .env_remove("AV_LOG_FORCE_256COLOR")
         .env_remove("TERM")
         .stdin(stdin)
-        .stdout(Stdio::piped())
         .stderr(Stdio::piped());
     // Ctrl-C is ours to handle: if it reached ffmpeg too, the video would look truncated.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    command.spawn().map_err(|cause| match cause.kind() {
+    spawn(command).map_err(|cause| match cause.kind() {
         ErrorKind::NotFound => anyhow!(
             "reading video takes ffmpeg, which is not on the PATH; install it \
              (`apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`)"
         ),
         _ => anyhow!("cannot start ffmpeg: {cause}"),
     })
+}
+
+/// Linux moves frames through a socket pair with less work than through a pipe, which it fills a page at a time.
+#[cfg(target_os = "linux")]
+fn spawn(mut command: Command) -> io::Result<Child> {
+    use std::os::fd::OwnedFd;
+    let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
+    let mut child = command.stdout(OwnedFd::from(theirs)).spawn()?;
+    child.stdout = Some(OwnedFd::from(ours).into());
+    Ok(child)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn spawn(mut command: Command) -> io::Result<Child> {
+    command.stdout(Stdio::piped()).spawn()
 }
