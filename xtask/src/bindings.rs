@@ -31,6 +31,12 @@ pub fn generate(sh: &Shell) -> Result<()> {
     Ok(())
 }
 
+/// Builds the program that times `submit` from Rust for the Kotlin and Swift benchmarks, and returns its path.
+pub fn rust_peer(sh: &Shell) -> Result<&'static str> {
+    release::cargo(sh, "build").args(["--package=framescore-bench", "--bin=submit"]).run()?;
+    Ok("target/release/submit")
+}
+
 /// Writes `target/vectors`.
 pub fn vectors(sh: &Shell) -> Result<()> {
     release::cargo(sh, "build").arg("--bin=vectors").run()?;

@@ -48,7 +48,8 @@ pub fn bench(sh: &Shell) -> Result<()> {
     needs(sh)?;
     bindings::generate(sh)?;
     bindings::vectors(sh)?;
-    Ok(gradle(sh).args(["bench", "--args=all"]).run()?)
+    let peer = bindings::rust_peer(sh)?;
+    Ok(gradle(sh).args(["bench", &format!("--args=all {peer}")]).run()?)
 }
 
 pub fn jar(sh: &Shell) -> Result<()> {

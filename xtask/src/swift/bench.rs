@@ -4,6 +4,7 @@ use anyhow::{Result, anyhow, ensure};
 use xshell::{Shell, cmd};
 
 use super::prepare::{SCRATCH, prepare};
+use crate::bindings;
 
 const MIB: f64 = 1024.0 * 1024.0;
 
@@ -24,44 +25,40 @@ pub fn bench(sh: &Shell) -> Result<()> {
         .args(["--scratch-path", &format!("{SCRATCH}/benchmarks")])
         .run()?;
 
+    let [own, rust] = measure(sh, &["submit", bindings::rust_peer(sh)?])?;
     let [call] = measure(sh, &["call"])?;
-    let [soak, soak_inferences] = measure(sh, &["soak"])?;
-    let [every, every_inferences] = measure(sh, &["soak", "target/vectors/mean.onnx"])?;
+    let [soak] = measure(sh, &["soak"])?;
+    let [every] = measure(sh, &["soak", "target/vectors/mean.onnx"])?;
     let [cycles] = measure(sh, &["cycles"])?;
-    let [peak, anonymous, peak_inferences] = measure(sh, &["peak"])?;
-    let [lite, _, lite_inferences] = measure(sh, &["lite-peak"])?;
+    let [peak, anonymous] = measure(sh, &["peak"])?;
+    let [lite, _] = measure(sh, &["lite-peak"])?;
     let [listeners, threads] = measure(sh, &["listeners"])?;
 
-    println!("\n| from Swift | measured | limit |\n|---|---|---|");
-    let mut missed = 0;
-    let mut row = |what: &str, value: f64, unit: &str, limit: Option<f64>| {
-        let miss = limit.is_some_and(|limit| value > limit);
-        missed += usize::from(miss);
-        let limit = limit.map(|limit| format!("{limit} {unit}{}", if miss { ", MISSED" } else { "" }));
-        println!("| {what} | {value:.2} {unit} | {} |", limit.unwrap_or_default());
-    };
-    row("`submit` to a paused stream: the call without the pixels", call, "µs", None);
-    let soaked =
-        format!("growth over 100,000 1080×2400 frames, default model ({soak_inferences} inferences)");
-    row(&soaked, soak / MIB, "MiB", Some(1.0));
-    let delivered =
-        format!("growth over 100,000 delivered scores, tiny model ({every_inferences} inferences)");
-    row(&delivered, every / MIB, "MiB", Some(1.0));
-    row("growth over 100 cycles of load, score and release without `close`", cycles / MIB, "MiB", Some(2.0));
-    let extension =
-        format!("peak of a tap with `.broadcastExtension`, load included ({peak_inferences} inferences)");
-    row(&extension, peak / 1e6, "MB", Some(35.0));
-    row("of which is held as anonymous memory, not mapped code", anonymous / 1e6, "MB", None);
-    row(
-        &format!("that peak with the lite product ({lite_inferences} inferences)"),
-        lite / 1e6,
-        "MB",
-        Some(20.0),
-    );
-    row("growth over 5,000 cancelled and 5,000 abandoned listeners", listeners / MIB, "MiB", Some(1.0));
     // Swift's own pool may start a thread for each core.
-    let cores = std::thread::available_parallelism()?.get();
-    row("threads gained by those listeners", threads, "threads", Some(cores as f64));
-    ensure!(missed == 0, "{missed} limit(s) were missed");
+    let cores = std::thread::available_parallelism()?.get() as f64;
+    let growth = |what, bytes: f64, most: f64| {
+        (what, format!("{:+.2} MiB", bytes / MIB), format!("{most} MiB"), bytes <= most * MIB)
+    };
+    let level = |what, bytes: f64, most: f64| {
+        (what, format!("{:.1} MB", bytes / 1e6), format!("{most} MB"), bytes <= most * 1e6)
+    };
+    let beside = format!("{:.2}× ({own:.0} and {rust:.0} µs)", own / rust);
+    let rows = [
+        ("`submit` against Rust's", beside, "20 µs more".into(), own - rust <= 20.0),
+        ("`submit` while paused", format!("{call:.1} µs"), "none".into(), true),
+        growth("100,000 frames, default model", soak, 1.0),
+        growth("100,000 scores, tiny model", every, 1.0),
+        growth("100 opens without `close`", cycles, 2.0),
+        growth("10,000 listeners, cancelled or abandoned", listeners, 1.0),
+        ("threads gained by them", format!("{threads}"), format!("{cores}"), threads <= cores),
+        level("a broadcast extension's peak", peak, 35.0),
+        ("its anonymous memory", format!("{:.1} MB", anonymous / 1e6), "none".into(), true),
+        level("that peak, lite product", lite, 20.0),
+    ];
+    println!("\n| from Swift | measured | limit |\n|---|---|---|");
+    for (what, measured, limit, met) in &rows {
+        println!("| {what} | {measured} | {limit}{} |", if *met { "" } else { ", **missed**" });
+    }
+    ensure!(rows.iter().all(|row| row.3), "a limit was missed");
     Ok(())
 }

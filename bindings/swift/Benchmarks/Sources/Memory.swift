@@ -1,14 +1,14 @@
 import Foundation
 import FrameScore
 
-/// Growth in bytes and inferences, over 100,000 full-size frames submitted as fast as they can be.
+/// Growth in bytes, over 100,000 full-size frames submitted as fast as they can be.
 func soakAtFullRate() async throws -> [Double] {
     // A prime count, so that scoring every nth frame does not keep meeting the same picture.
     let screens = Screens(.bgra, count: 7)
     let stream = try await FrameStream.open()
     let scores = stream.scores()
     let listener = Task { await scores.reduce(0) { count, _ in count + 1 } }
-    let result = try await DispatchQueue(label: "capture").run {
+    let (growth, inferences) = try await DispatchQueue(label: "capture").run {
         func submit(_ count: Int) throws {
             for index in 0..<count {
                 try stream.submit(screens[index])
@@ -17,12 +17,12 @@ func soakAtFullRate() async throws -> [Double] {
         try submit(2000)
         let (before, warmUp) = (try ProcessStatus.baseline(), stream.stats.inferences)
         try submit(100_000)
-        return try [ProcessStatus().resident - before.resident, Double(stream.stats.inferences - warmUp)]
+        return try (ProcessStatus().resident - before.resident, stream.stats.inferences - warmUp)
     }
     await stream.finish()
     let heard = await listener.value
-    precondition(result[1] >= 1000 && heard >= 1000, "too few frames were scored to show anything")
-    return result
+    precondition(inferences >= 1000 && heard >= 1000, "too few frames were scored to show anything")
+    return [growth]
 }
 
 /// The same with a tiny model, where each of the 100,000 frames is inferred and reaches the listener.
@@ -41,7 +41,7 @@ func soakScoringEveryFrame(model: Model) async throws -> [Double] {
     try await score(100_000)
     let (after, inferences) = (try ProcessStatus(), stream.stats.inferences - 2000)
     precondition(inferences == 100_000, "the model did not run for every frame")
-    return [after.resident - before.resident, Double(inferences)]
+    return [after.resident - before.resident]
 }
 
 /// Growth in bytes from the 5th to the 105th cycle of load, score and release, for a scorer and a stream.
@@ -89,7 +89,7 @@ func cancelAndAbandonListeners() async throws -> [Double] {
 }
 
 /// The peak in bytes above the level before opening, while a tap takes four seconds of an iPhone's screen.
-/// Then how much of that is still held as anonymous memory, and the inferences.
+/// Then how much of that is still held as anonymous memory. The rest is mapped code, which iOS does not count.
 func extensionPeak(on engine: Engine) async throws -> [Double] {
     let screens = Screens(.nv12, width: 1290, height: 2796, count: 7)
     try await Task.sleep(for: .milliseconds(1))
@@ -109,9 +109,7 @@ func extensionPeak(on engine: Engine) async throws -> [Double] {
     await listener.value
     let (peak, inferences) = (try ProcessStatus().peak, tap.stream.stats.inferences)
     precondition(inferences >= 10, "too few frames were scored to show anything")
-    return withExtendedLifetime(screens) {
-        [peak - before.resident, running.anonymous - before.anonymous, Double(inferences)]
-    }
+    return withExtendedLifetime(screens) { [peak - before.resident, running.anonymous - before.anonymous] }
 }
 
 extension DispatchQueue {

@@ -6,6 +6,7 @@ let arguments = Array(CommandLine.arguments.dropFirst())
 let file = arguments.dropFirst().first.map { URL(fileURLWithPath: $0) }
 let numbers: [Double]
 switch (arguments.first, file) {
+case ("submit", let peer?): numbers = try await timeSubmit(beside: peer)
 case ("call", nil): numbers = try await timeCall()
 case ("soak", nil): numbers = try await soakAtFullRate()
 case ("soak", let model?): numbers = try await soakScoringEveryFrame(model: .file(model))

@@ -9,6 +9,7 @@ import dev.framescore.eventThreads
 import dev.framescore.mean
 import dev.framescore.waitUntil
 import java.io.File
+import java.lang.ProcessBuilder.Redirect.INHERIT
 import java.nio.ByteBuffer
 import java.util.concurrent.Semaphore
 import java.util.concurrent.TimeUnit.MINUTES
@@ -22,7 +23,7 @@ private const val HEIGHT = 2400
 private const val FRAME_BYTES = 4 * WIDTH * HEIGHT
 
 /**
- * - `all` measures everything, on eight different 1080×2400 RGBA frames, which together outgrow the cache.
+ * - `all PEER` measures everything, on eight different 1080×2400 RGBA frames. PEER is bench/src/bin/submit.rs, built.
  * - `quick` is a short run without timings.
  *
  * The heap is fixed and pre-touched, and no collection is ever forced.
@@ -30,7 +31,7 @@ private const val FRAME_BYTES = 4 * WIDTH * HEIGHT
 fun main(args: Array<String>) {
     if (!File("/proc/self/status").exists()) return println("skipped: the memory figures need Linux's /proc")
 
-    val table = Table("Kotlin")
+    val table = Table("from Kotlin")
     val isQuick = args[0] == "quick"
     val buffers = List(if (isQuick) 2 else 8) { ByteBuffer.allocateDirect(FRAME_BYTES).put(picture(it)).flip() }
     if (isQuick) {
@@ -38,7 +39,7 @@ fun main(args: Array<String>) {
         cycles(table, count = 30)
     } else {
         soak(table, buffers, frames = 100_000)
-        submitCost(table, buffers)
+        costs(table, buffers, peer = args[1])
         cycles(table, count = 200)
     }
     exitProcess(if (table.passed) 0 else 1)
@@ -73,9 +74,12 @@ private class Feeder(options: Options, private val buffers: List<ByteBuffer>) : 
         stream.listen(Runnable::run) { scored.release() }
     }
 
-    fun feed() {
-        stream.submit(Frame.of(PixelFormat.RGBA, WIDTH, HEIGHT, buffers[(sent++ % buffers.size).toInt()]))
+    /** Returns the microseconds that making and submitting the frame took. */
+    fun feed(): Double {
+        val buffer = buffers[(sent++ % buffers.size).toInt()]
+        val took = measureNanoTime { stream.submit(Frame.of(PixelFormat.RGBA, WIDTH, HEIGHT, buffer)) }
         check(scored.tryAcquire(2, MINUTES)) { "frame $sent was not scored" }
+        return took / 1e3
     }
 
     override fun close() {
@@ -96,18 +100,41 @@ private fun soak(table: Table, buffers: List<ByteBuffer>, frames: Int) = Feeder(
         peak = maxOf(peak, residentMiB())
         threadChange = maxOf(threadChange, abs(threadCount() - threads))
     }
-    val run = "%,d frames, each inferred by a tiny model".format(frames)
-    table.row("garbage for a frame, over $run", (allocatedBytes() - allocated).toDouble() / frames, "bytes", 4000.0)
-    table.row("resident growth over $run", peak - resident, "MiB", 4.0)
-    table.row("change in threads", threadChange.toDouble(), "", 0.0)
+    val garbage = (allocatedBytes() - allocated) / frames
+    table.growth("%,d frames, tiny model".with(frames), peak - resident, threadChange)
+    table.garbage("garbage per frame, tiny model", garbage)
 }
 
-private fun submitCost(table: Table, buffers: List<ByteBuffer>) = Feeder(Options(), buffers).use { feeder ->
+private fun costs(table: Table, buffers: List<ByteBuffer>, peer: String) = Feeder(Options(), buffers).use { feeder ->
     repeat(200) { feeder.feed() }
     val allocated = allocatedBytes()
     repeat(1000) { feeder.feed() }
-    table.row("garbage for a frame, default model", (allocatedBytes() - allocated) / 1000.0, "bytes", 4000.0)
-    table.row("`submit` to a paused stream: the call without the pixels", callCost(feeder, buffers[0]), "µs", 50.0)
+    table.garbage("garbage per frame, default model", (allocatedBytes() - allocated) / 1000)
+    val (own, rust) = besideRust(feeder, buffers.size, peer)
+    val measured = "%.2f× (%.0f and %.0f µs)".with(own / rust, own, rust)
+    table.row("`submit` against Rust's", measured, "50 µs more", own - rust <= 50)
+    val call = callCost(feeder, buffers[0])
+    table.row("`submit` while paused", "%.1f µs".with(call), "50 µs", call <= 50)
+}
+
+/**
+ * The median `submit` from Kotlin, and from Rust in the [peer]. They take turns frame by frame, on the same pictures,
+ * so that a slow spell of the machine falls on both.
+ */
+private fun besideRust(feeder: Feeder, pictures: Int, peer: String): Pair<Double, Double> {
+    val rust = ProcessBuilder(peer).redirectError(INHERIT).start()
+    val replies = rust.inputStream.bufferedReader()
+    val times = rust.outputStream.use { turns ->
+        repeat(pictures) { turns.write(picture(it)) }
+        List(2200) {
+            turns.write(0)
+            turns.flush()
+            val reply = checkNotNull(replies.readLine()) { "the Rust peer has stopped" }
+            feeder.feed() to reply.toDouble() / 1e3
+        }
+    }
+    check(rust.waitFor() == 0) { "the Rust peer failed" }
+    return times.drop(200).unzip().run { first.median() to second.median() }
 }
 
 /** Each call follows an inference, as a real one does, so that its code has left the cache. */
@@ -140,6 +167,5 @@ private fun cycles(table: Table, count: Int) {
     repeat(10) { cycle() }
     val (resident, threads) = residentMiB() to settledThreads()
     val peak = List(count) { cycle().let { residentMiB() } }.max()
-    table.row("resident growth over $count opens and closes, default model", peak - resident, "MiB", 4.0)
-    table.row("change in threads", abs(settledThreads() - threads).toDouble(), "", 0.0)
+    table.growth("$count opens and closes", peak - resident, abs(settledThreads() - threads))
 }

@@ -21,37 +21,3 @@ fun threadCount() = File("/proc/self/task").listFiles().orEmpty().count { task -
 fun allocatedBytes() = with(ManagementFactory.getThreadMXBean() as ThreadMXBean) {
     getThreadAllocatedBytes(allThreadIds).filter { it > 0 }.sum()
 }
-
-/** Prints rows of Markdown as they come, and remembers whether any broke its limit. */
-class Table(title: String) {
-    var passed = true
-        private set
-
-    init {
-        println("| $title | measured | limit | |\n|---|---|---|---|")
-    }
-
-    fun row(what: String, value: Double, unit: String, limit: Double? = null) {
-        val within = limit == null || value <= limit
-        passed = passed && within
-        val digits = if (unit in listOf("µs", "MiB")) 1 else 0
-        val (shown, allowed) = listOf(value, limit).map {
-            if (it ==
-                null
-            ) {
-                ""
-            } else {
-                "%,.${digits}f $unit".format(it).trim()
-            }
-        }
-        println(
-            "| $what | $shown | $allowed | ${if (limit == null) {
-                ""
-            } else if (within) {
-                "ok"
-            } else {
-                "OVER"
-            }} |",
-        )
-    }
-}

@@ -3,13 +3,17 @@ package dev.framescore.webrtc.call
 import dev.framescore.bench.Table
 import dev.framescore.bench.anonymousMiB
 import dev.framescore.bench.threadCount
+import dev.framescore.bench.with
 import java.io.File
 import kotlin.math.abs
 
 private const val WARM_UP_MINUTES = 2
 private const val MINUTES = 10
 
-/** The memory of a process with both ends of a call and two streams. Its camera is the clip `args[0]`. */
+/**
+ * The anonymous memory of a process with the JVM's fixed heap, both ends of a libwebrtc call, and two streams: one gets
+ * each decoded frame as I420, and the other as a stand-in for a texture. Its camera is the clip `args[0]`.
+ */
 fun main(args: Array<String>) = duringCall { call ->
     val viewer = Viewer()
     for (stream in viewer.streams.values) stream.listen(Runnable::run) {}
@@ -36,12 +40,9 @@ fun main(args: Array<String>) = duringCall { call ->
     val peak = List(MINUTES - WARM_UP_MINUTES) { minute() }.max()
 
     val table = Table("a call of $MINUTES minutes")
-    for ((kind, stream) in viewer.streams) {
-        table.row("frames that came as $kind", stream.stats.submitted.toDouble(), "")
-        table.row("of which were scored", stream.stats.scored.toDouble(), "")
-    }
-    table.row("peak anonymous memory in the first $WARM_UP_MINUTES minutes", warm, "MiB")
-    table.row("growth of that peak in the rest", peak - warm, "MiB", 4.0)
-    table.row("change in threads", abs(threadCount() - threads).toDouble(), "", 0.0)
+    val stats = viewer.streams.values.map { it.stats }
+    table.row("frames scored", "%,d of %,d".with(stats.sumOf { it.scored }, stats.sumOf { it.submitted }))
+    table.row("peak in the first $WARM_UP_MINUTES minutes", "%.1f MiB".with(warm))
+    table.growth("growth of that peak", peak - warm, abs(threadCount() - threads))
     check(table.passed) { "the call's memory is not flat" }
 }
