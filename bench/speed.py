@@ -1,4 +1,9 @@
-"""Measures the frame path beside its peers and prints the tables of docs/benchmarks.md."""
+"""Measures the frame path beside its peers and prints the speed tables of docs/benchmarks.md.
+
+Times are medians. Native peers take turns with framescore in short bursts, and those in Python in rounds.
+Frames come from a pool of over 700 MB, so none is in the cache, and each one that is timed is checked to
+have reached the model. The video rows time whole commands on H.264, with every core.
+"""
 
 import argparse
 import json
@@ -13,43 +18,37 @@ VIDEO_FRAMES = 240
 ROUNDS = 3
 # What is measured, its key, the peer, its key, and the most that the ratio should be.
 RATIOS = (
-    ("`submit`, default model, RGBA", "submit_rgba", "copying the frame", "copy", 0.35),
-    ("the same, rotated by 90°", "submit_rotated", "copying the frame", "copy", 0.35),
-    ("the same, NV12", "submit_nv12", "copying the RGBA frame", "copy", 0.35),
-    ("the same, Android's three planes (BT.601)", "submit_android", "copying the RGBA frame", "copy", 0.35),
-    ("the same, P010 with HLG", "submit_hlg", "our NV12 time", "submit_nv12", 2),
-    ("the same, 4K RGBA", "submit_4k", "our 1080×2400 time", "submit_rgba", 2),
-    ("`submit` with thumbnails, over a recording", "recording_thumbnails", "copying the frame", "copy", 0.6),
-    ("`submit` of a frame that is seen but not scored, RGBA", "seen_rgba", "copying the frame", "copy", 0.15),
-    ("the same, NV12", "seen_nv12", "copying that frame", "copy_nv12", 0.15),
-    ("RGBA to 224² RGB, bilinear", "bilinear_rgba", "libyuv, scale then convert", "libyuv_rgba", 0.9),
-    ("NV12 to 224² RGB, bilinear", "bilinear_nv12", "libyuv, scale then convert", "libyuv_nv12", 0.9),
-    ("RGBA to 224² RGB, antialiased", "antialias_rgba", "`fast_image_resize`", "fast_image_resize", 0.7),
-    ("frame to score, MobileNetV3-small", "score_mobilenet", "bare inference", "bare_inference", 1.25),
-    ("the same", "score_mobilenet", "OpenCV with ONNX Runtime", "opencv_inference", 0.65),
-    ("frame to score, default model", "score_default", "OpenCV's Laplacian variance", "laplacian", 2.5),
-    ("the same", "score_default", "OpenCV's BRISQUE", "brisque", 0.05),
-    ("frame to score, built-in engine", "score_builtin", "ONNX Runtime", "score_default", 2),
-    ("an `unchanged` frame", "score_unchanged", "a scored one", "score_default", 0.1),
-    (
-        "`score` on 1080p video, a frame",
-        "score_video",
-        "ffmpeg's `blurdetect,blockdetect`",
-        "ffmpeg_video",
-        0.25,
-    ),
-    ("`summary --score-fps 5` on it, a frame", "summary_pan", "ffmpeg decoding it", "decode_pan", 1.5),
-    ("the same, with grain at 16 Mbit/s", "summary_grainy", "ffmpeg decoding it", "decode_grainy", 1.5),
-    ("`submit`, a model that takes a second", "slow_model_p50", "an instant model", "fast_model_p50", 1),
+    ("`submit`, RGBA", "submit_rgba", "a copy", "copy", 0.35),
+    ("`submit`, rotated 90°", "submit_rotated", "a copy", "copy", 0.35),
+    ("`submit`, NV12", "submit_nv12", "a copy", "copy", 0.35),
+    ("`submit`, Android's three planes", "submit_android", "a copy", "copy", 0.35),
+    ("`submit`, P010 HLG", "submit_hlg", "our NV12", "submit_nv12", 2),
+    ("`submit`, 4K RGBA", "submit_4k", "our 1080×2400", "submit_rgba", 2),
+    ("`submit` while recording, with thumbnails", "recording_thumbnails", "a copy", "copy", 0.6),
+    ("motion alone, RGBA", "seen_rgba", "a copy", "copy", 0.15),
+    ("motion alone, NV12", "seen_nv12", "an NV12 copy", "copy_nv12", 0.15),
+    ("`submit`, a one-second model", "slow_model_p50", "an instant model", "fast_model_p50", 1),
+    ("RGBA to 224², bilinear", "bilinear_rgba", "libyuv", "libyuv_rgba", 0.9),
+    ("NV12 to 224², bilinear", "bilinear_nv12", "libyuv", "libyuv_nv12", 0.9),
+    ("RGBA to 224², antialiased", "antialias_rgba", "`fast_image_resize`", "fast_image_resize", 0.7),
+    ("scoring, MobileNetV3-small", "score_mobilenet", "bare inference", "bare_inference", 1.25),
+    ("scoring, MobileNetV3-small", "score_mobilenet", "OpenCV, then inference", "opencv_inference", 0.65),
+    ("scoring", "score_default", "OpenCV's Laplacian variance", "laplacian", 2.5),
+    ("scoring", "score_default", "OpenCV's BRISQUE", "brisque", 0.05),
+    ("scoring, built-in engine", "score_builtin", "ONNX Runtime", "score_default", 2),
+    ("an unchanged frame", "score_unchanged", "scoring", "score_default", 0.1),
+    ("`score`, 1080p video", "score_video", "ffmpeg's `blurdetect,blockdetect`", "ffmpeg_video", 0.25),
+    ("`summary --score-fps 5`, 0.4 Mbit/s", "summary_pan", "decoding", "decode_pan", 1.5),
+    ("`summary --score-fps 5`, 16 Mbit/s", "summary_grainy", "decoding", "decode_grainy", 1.5),
 )
 TIMES = (
-    ("`submit` with a thumbnail, of a frame that is scored", "submit_thumbnails"),
+    ("`submit` with a thumbnail", "submit_thumbnails"),
     ("`submit` with the shutter's page preset", "submit_page"),
-    ("`submit` at 500 frames a second, default model: median", "loaded_p50"),
-    ("the same: 99th percentile", "loaded_p99"),
+    ("`submit` at 500 Hz, median", "loaded_p50"),
+    ("`submit` at 500 Hz, 99th percentile", "loaded_p99"),
     ("open to first score, loading ONNX Runtime", "first_open"),
-    ("open to first score, with it loaded", "later_open"),
-    ("CPU time of an idle stream in three seconds", "idle_cpu"),
+    ("a later open to first score", "later_open"),
+    ("CPU time over three idle seconds", "idle_cpu"),
 )
 
 
@@ -76,12 +75,12 @@ def main() -> None:
     for clip in (video, frames.write_video(work, VIDEO_FRAMES, grainy=True)):
         ms |= peers.summary_peers(arguments.binaries / "framescore", clip, VIDEO_FRAMES)
 
-    print("| work | ms | peer | ms | ratio | aim |\n|---|---|---|---|---|---|")
+    print("| work | ms | against | ratio | aim |\n|---|---|---|---|---|")
     for what, ours, peer, theirs, aim in RATIOS:
         ratio = ms[ours] / ms[theirs]
         verdict = f"{aim}×" if ratio <= aim else f"{aim}×, **missed**"
-        print(f"| {what} | {ms[ours]:.3f} | {peer} | {ms[theirs]:.3f} | {ratio:.3f}× | {verdict} |")
-    print("\n| what | ms |\n|---|---|")
+        print(f"| {what} | {ms[ours]:.3f} | {peer} | {ratio:.3f}× | {verdict} |")
+    print("\n| work | ms |\n|---|---|")
     for what, key in TIMES:
         print(f"| {what} | {ms[key]:.2f} |")
 

@@ -1,6 +1,7 @@
 //! The core and the command line.
 
 use std::env::{join_paths, split_paths};
+use std::process::{Command, Stdio};
 
 use anyhow::{Result, ensure};
 use xshell::{Cmd, Shell, cmd};
@@ -80,16 +81,32 @@ pub fn lint(sh: &Shell) -> Result<()> {
 pub fn bench_memory(sh: &Shell) -> Result<()> {
     runtime(sh)?;
     release::cargo(sh, "build").args(["--package=framescore-bench", "--bin=memory"]).run()?;
-    // A miss in one must not hide the others' figures.
-    let outcomes = [
-        cmd!(sh, "target/release/memory onnxruntime").run(),
-        cmd!(sh, "target/release/memory million").run(),
-        cmd!(sh, "target/release/memory builtin").run(),
-        ignored(sh, "1600_models").arg("--nocapture").run(),
-        cmd!(sh, "target/release/framescore soak").run(),
-        cmd!(sh, "target/release/framescore soak --engine builtin").run(),
-    ];
-    Ok(outcomes.into_iter().collect::<Result<(), _>>()?)
+    let part = |part: &str, engine: &str| cmd!(sh, "target/release/memory {part} {engine}");
+    let on_both = |name| ["onnxruntime", "builtin"].map(|engine| part(name, engine));
+    let mut runs = vec![part("inferences", "onnxruntime")];
+    runs.extend(["soak", "cycles"].into_iter().flat_map(on_both));
+    runs.extend([ignored(sh, "1600_models").arg("--nocapture"), part("later", "onnxruntime")]);
+    let (mut printed, mut passed) = (String::new(), true);
+    for (head, runs) in [
+        ("| from Rust | measured | limit |\n|---|---|---|", runs),
+        (
+            "| engine | extra library | reported | peak | limit |\n|---|---|---|---|---|",
+            on_both("first").into(),
+        ),
+    ] {
+        printed += &format!("\n{head}\n");
+        // A miss in one must not hide the others' figures.
+        for run in runs {
+            eprintln!("$ {run}");
+            let output = Command::from(run).stderr(Stdio::inherit()).output()?;
+            passed &= output.status.success();
+            let lines = String::from_utf8(output.stdout)?;
+            printed.extend(lines.split_inclusive('\n').filter_map(|line| line.get(line.find("| ")?..)));
+        }
+    }
+    print!("{printed}");
+    ensure!(passed, "a limit was missed");
+    Ok(())
 }
 
 pub fn fuzz(sh: &Shell, seconds: u32) -> Result<()> {

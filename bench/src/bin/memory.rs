@@ -1,8 +1,12 @@
-//! Measures memory over long runs, prints a table and fails if a figure misses its limit.
+//! Measures memory over long runs, prints rows of the tables in docs/benchmarks.md, and fails if one misses its limit.
 //!
-//! Its argument is an engine, since a process can have only one first stream, or `million`.
+//! `memory PART ENGINE` measures one part, since a process can have only one first stream. Memory is what Linux's
+//! `/proc` says is resident. The workloads use small stand-in models of the real ones' shape, and their growth counts
+//! from the first tenth of the run.
 
-use anyhow::{Result, ensure};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail, ensure};
 use framescore::{Engine, Options, Stream};
 use framescore_testkit::workloads::{Cycles, Growth, WayIn, Workload, cycles, cycles_of};
 use framescore_testkit::{Picture, models, peak_resident_bytes, resident_bytes};
@@ -10,99 +14,119 @@ use framescore_testkit::{Picture, models, peak_resident_bytes, resident_bytes};
 const MIB: f64 = (1 << 20) as f64;
 
 fn main() -> Result<()> {
-    let (part, mut table) = (std::env::args().nth(1).unwrap_or("onnxruntime".into()), Table { missed: 0 });
-    println!("| {part} | measured | limit |\n|---|---|---|");
-    if part == "million" {
-        for way in [WayIn::Scorer, WayIn::Stream] {
-            let what = format!("a {way:?} with a tiny model, 1,000,000 inferences");
-            table.growth(&what, &way.record(1_000_000));
+    let argument = |at| std::env::args().nth(at).context("run it with `cargo xtask bench memory`");
+    let (engine, mut table) = (argument(2)?.parse::<Engine>()?, Table::default());
+    let (default, is_builtin) = (Options::default().engine(engine), engine == Engine::Builtin);
+    let name = if is_builtin { "built-in engine" } else { "ONNX Runtime" };
+    match argument(1)?.as_str() {
+        "first" => table.first_stream(name, &default, if is_builtin { 20.0 } else { 40.0 })?,
+        "later" => {
+            table.later_stream("default model", &default)?;
+            let (heavy, dense) = (models::classifier(4, [3, 1100, 1100]), models::dense(512, [3, 32, 4]));
+            table.later_stream("44 MB of weights", &models::options(heavy, |_| {}))?;
+            table.later_stream("512×512 dense output", &models::options(dense, |_| {}))?;
         }
-    } else {
-        measure(part.parse()?, &mut table)?;
+        "inferences" => {
+            for (way, what) in [(WayIn::Scorer, "a scorer"), (WayIn::Stream, "a stream")] {
+                table.growth(&format!("1,000,000 inferences in {what}"), &way.record(1_000_000));
+            }
+            for workload in Workload::ALL {
+                let what = match workload {
+                    Workload::ScreenClassifier => "screens classified",
+                    Workload::CameraDepth => "depth maps",
+                    Workload::SliceSegmentation => "slices segmented",
+                };
+                table.growth(&format!("100,000 {what}"), &workload.run(100_000));
+            }
+        }
+        "cycles" if is_builtin => table.cycles(name, &cycles_of(&default, 100)),
+        "cycles" => {
+            let cycles = cycles(1100, 100);
+            table.cycles(&format!("{} MB model", cycles.model_bytes / 1_000_000), &cycles);
+        }
+        "soak" => table.soak(name, engine)?,
+        part => bail!("there is no part `{part}`"),
     }
     ensure!(table.missed == 0, "{} figure(s) missed their limit", table.missed);
     Ok(())
 }
 
-fn measure(engine: Engine, table: &mut Table) -> Result<()> {
-    let default = Options::default().engine(engine);
-    table.first_stream(&default, if engine == Engine::Builtin { 20.0 } else { 40.0 })?;
-    table.later_stream("the default model", &default)?;
-    if engine == Engine::Builtin {
-        table.cycles(&cycles_of(&default, 100));
-        return Ok(());
-    }
-    for (what, model) in [
-        ("44 MB of weights", models::classifier(4, [3, 1100, 1100])),
-        ("a 512×512 dense output", models::dense(512, [3, 32, 4])),
-    ] {
-        table.later_stream(what, &models::options(model, |_| {}))?;
-    }
-    for workload in Workload::ALL {
-        table.growth(&format!("{workload:?}, 100,000 inferences"), &workload.run(100_000));
-    }
-    table.cycles(&cycles(1100, 100));
-    Ok(())
-}
-
+#[derive(Default)]
 struct Table {
     missed: usize,
 }
 
 impl Table {
     fn row(&mut self, what: &str, measured: &str, limit: &str, met: bool) {
-        println!("| {what} | {measured} | {limit}{} |", if met { "" } else { ": **missed**" });
+        println!("| {what} | {measured} | {limit}{} |", if met { "" } else { ", **missed**" });
         self.missed += usize::from(!met);
     }
 
     /// It must come first, while the engine has yet to be loaded.
-    fn first_stream(&mut self, options: &Options, most_mb: f64) -> Result<()> {
+    fn first_stream(&mut self, engine: &str, options: &Options, most_mb: f64) -> Result<()> {
         let pictures = [1, 2].map(|seed| Picture::screen(1080, 2400, seed));
         let (before, stream) = (resident_bytes(), Stream::open(options)?);
         for picture in pictures.iter().cycle().take(50) {
             stream.submit(&picture.frame())?;
             stream.next().transpose()?;
         }
-        let [added, peak, reported] =
-            [resident_bytes() - before, peak_resident_bytes() - before, stream.memory().total()]
-                .map(|bytes| bytes as f64 / 1e6);
-        let measured = format!("{added:.1} MB, peak {peak:.1} MB; reports {reported:.1} MB");
-        let what = "a first stream with the default model, engine included";
-        self.row(what, &measured, &format!("{most_mb} MB"), peak <= most_mb);
+        let [peak, reported] = [peak_resident_bytes() - before, stream.memory().total()].map(megabytes);
+        let library = runtime_bytes()?.map_or("none".into(), |bytes| format!("{:.1} MB", megabytes(bytes)));
+        let what = format!("{engine} | {library} | {reported:.1} MB");
+        self.row(&what, &format!("{peak:.1} MB"), &format!("{most_mb} MB"), peak <= most_mb);
         Ok(())
     }
 
     fn later_stream(&mut self, what: &str, options: &Options) -> Result<()> {
         drop(Stream::open(options)?);
         let (before, stream) = (resident_bytes(), Stream::open(options)?);
-        let [added, reported] =
-            [resident_bytes() - before, stream.memory().total()].map(|bytes| bytes as f64 / 1e6);
-        let measured = format!("{added:.1} MB resident, {reported:.1} MB reported");
-        self.row(&format!("a later stream with {what}"), &measured, "", true);
+        let [added, reported] = [resident_bytes() - before, stream.memory().total()].map(megabytes);
+        let measured = format!("{added:.1} MB; reports {reported:.1}");
+        self.row(&format!("a second stream, {what}"), &measured, "none", true);
         Ok(())
     }
 
     fn growth(&mut self, what: &str, growth: &Growth) {
-        let measured = format!(
-            "{:+} KiB ({:+} anonymous), {:+} threads",
-            growth.bytes / 1024,
-            growth.anonymous / 1024,
-            growth.threads
-        );
         // Pages of code that the system takes back would hide a leak in the total.
-        let met = growth.bytes.max(growth.anonymous) as f64 <= MIB && growth.threads == 0;
-        self.row(what, &measured, "1 MiB", met);
+        let grown = growth.bytes.max(growth.anonymous) as f64 / MIB;
+        let threads =
+            if growth.threads == 0 { String::new() } else { format!(", {:+} threads", growth.threads) };
+        self.row(what, &format!("{grown:+.2} MiB{threads}"), "1 MiB", grown <= 1.0 && growth.threads == 0);
     }
 
-    fn cycles(&mut self, &Cycles { model_bytes, growth_after_five: growth, least_returned: share }: &Cycles) {
-        let what = format!("100 cycles of open, run and close, {} MB model", model_bytes / 1_000_000);
+    fn cycles(&mut self, what: &str, cycles: &Cycles) {
+        let (grown, share) = (cycles.growth_after_five as f64 / MIB, cycles.least_returned * 100.0);
+        let measured = format!("{grown:+.2} MiB; {share:.0}% returned");
         self.row(
-            &what,
-            &format!("{:+} KiB from cycle 5", growth / 1024),
-            "2 MiB",
-            growth as f64 <= 2.0 * MIB,
+            &format!("100 opens and closes, {what}"),
+            &measured,
+            "2 MiB; 90%",
+            grown <= 2.0 && share >= 90.0,
         );
-        let what = "the least that closing returned of what opening took";
-        self.row(what, &format!("{:.1}%", share * 100.0), "90%", share >= 0.9);
     }
+
+    /// The command says itself which of its checks failed.
+    fn soak(&mut self, what: &str, engine: Engine) -> Result<()> {
+        let mut soak = Command::new(std::env::current_exe()?.with_file_name("framescore"));
+        let run =
+            soak.args(["soak", "--json", "--engine", engine.name()]).stderr(Stdio::inherit()).output()?;
+        let seen: serde_json::Value = serde_json::from_slice(&run.stdout)?;
+        let mib = |of: &str| seen[format!("resident_{of}_bytes")].as_f64().unwrap_or(f64::NAN) / MIB;
+        let (grown, by_size) = (mib("highest") - mib("warm"), mib("4k") - mib("720p"));
+        let measured = format!("{grown:+.2} MiB; 4K {by_size:+.2}");
+        self.row(&format!("`soak`, {what}"), &measured, "1 MiB; 0.25", run.status.success());
+        Ok(())
+    }
+}
+
+fn megabytes(bytes: u64) -> f64 {
+    bytes as f64 / 1e6
+}
+
+/// The size of ONNX Runtime's file, if this process has loaded it.
+fn runtime_bytes() -> Result<Option<u64>> {
+    let maps = std::fs::read_to_string("/proc/self/maps")?;
+    let line = maps.lines().find(|line| line.contains("libonnxruntime.so"));
+    let path = line.and_then(|line| Some(&line[line.find('/')?..]));
+    Ok(path.map(std::fs::metadata).transpose()?.map(|file| file.len()))
 }

@@ -59,7 +59,7 @@ fn peak_follows_the_largest_model(steps: i64, runs: u32) {
     let mut all: Vec<_> = (0..count).collect();
     fastrand::Rng::with_seed(1).shuffle(&mut all);
     let (alone, together) = (peak(vec![count - 1]), peak(all));
-    println!("the largest alone peaks at {alone:.1} MiB, and all {count} at {together:.1} MiB");
+    println!("| `bench` on {count} models against the largest alone | {:.2}× | 1.1× |", together / alone);
     assert!(together <= 1.1 * alone, "{together} MiB against {alone} MiB");
 }
 
