@@ -95,9 +95,12 @@ impl WayIn {
     pub fn record(self, inferences: usize) -> Growth {
         let levels: Vec<u8> = (0..20).map(|i| i % 2).chain((20..=250).step_by(2)).collect();
         let frames = levels.iter().zip([PixelFormat::Rgba, PixelFormat::Gray].iter().cycle());
-        let frames: Vec<_> = frames
-            .map(|(&level, &format)| RawFrame::new(&Picture::flat(16, 16, [level; 3]), format))
-            .collect();
+        // Two halves either side of the level, since a flat picture is blank and never among the best.
+        let picture = |level: u8| {
+            let spread = level.min(255 - level).min(20);
+            Picture::from_fn(16, 16, |x, _| [if x < 8 { level - spread } else { level + spread }; 3])
+        };
+        let frames: Vec<_> = frames.map(|(&level, &format)| RawFrame::new(&picture(level), format)).collect();
         let options = models::options(models::mean(4), |_| {}).live(false).thumbnails(8, 8);
         let options = options.motion(MotionOptions::default()).shutter(Shutter::default());
         let play = |score: &mut dyn FnMut(&Frame) -> Score| {
