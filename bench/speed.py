@@ -35,7 +35,7 @@ RATIOS = (
     ("scoring, MobileNetV3-small", "score_mobilenet", "OpenCV, then inference", "opencv_inference", 0.65),
     ("scoring", "score_default", "OpenCV's Laplacian variance", "laplacian", 2.5),
     ("scoring", "score_default", "OpenCV's BRISQUE", "brisque", 0.05),
-    ("scoring, built-in engine", "score_builtin", "ONNX Runtime", "score_default", 2),
+    ("scoring, built-in engine", "score_builtin", "ONNX Runtime", "score_default", 1.5),
     ("an unchanged frame", "score_unchanged", "scoring", "score_default", 0.1),
     ("`score`, 1080p video", "score_video", "ffmpeg's `blurdetect,blockdetect`", "ffmpeg_video", 0.25),
     ("`summary --score-fps 5`, 0.4 Mbit/s", "summary_pan", "decoding", "decode_pan", 1.5),
