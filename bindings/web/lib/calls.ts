@@ -2,7 +2,8 @@
 
 import { closed, FrameScoreError, toError } from "./error.js";
 
-type Request = { id: number; method: string; args: unknown[] };
+/** One without an `id` wants no reply. */
+type Request = { id?: number; method: string; args: unknown[] };
 type Reply = { id: number; value?: unknown; error?: Pick<FrameScoreError, "kind" | "message"> };
 type Method = (...args: never[]) => unknown;
 type Methods<T> = { [K in keyof T as T[K] extends Method ? K : never]: Extract<T[K], Method> };
@@ -41,6 +42,11 @@ export class Caller<T> {
     });
   }
 
+  /** A call whose outcome does not matter. A reply would cost the page as much again. */
+  tell<K extends keyof Methods<T>>(method: K, args: Parameters<Methods<T>[K]>): void {
+    if (!this.#ended) this.#port.postMessage({ method, args });
+  }
+
   /** Fails the calls that wait, and all later ones. */
   end(cause = closed()): void {
     this.#ended ??= cause;
@@ -54,10 +60,11 @@ export class Caller<T> {
 export function serve(port: MessagePort, host: object, inTurn = false): void {
   const answer = async ({ id, method, args }: Request) => {
     try {
-      port.postMessage({ id, value: await Reflect.apply(Reflect.get(host, method), host, args) });
+      const value: unknown = await Reflect.apply(Reflect.get(host, method), host, args);
+      if (id !== undefined) port.postMessage({ id, value });
     } catch (thrown) {
       const { kind, message } = toError(thrown);
-      port.postMessage({ id, error: { kind, message } });
+      if (id !== undefined) port.postMessage({ id, error: { kind, message } });
     }
   };
   let last = Promise.resolve();

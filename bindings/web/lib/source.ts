@@ -30,6 +30,7 @@ export class Attachment {
   readonly content?: "camera" | "screen";
   readonly #sink: Sink;
   readonly #stopped = new AbortController();
+  #shownAt = 0;
 
   constructor(source: MediaStreamTrack | HTMLVideoElement, sink: Sink) {
     if (typeof VideoFrame === "undefined" || typeof document === "undefined") {
@@ -115,6 +116,7 @@ export class Attachment {
     try {
       const frame = new VideoFrame(video, { timestamp: 0 });
       this.#sink.show(frame, missed);
+      this.#shownAt = performance.now();
       frame.close();
     } catch (cause) {
       // It has been given another source since it showed its frame.
@@ -139,13 +141,16 @@ export class Attachment {
     const look = () => {
       // A <video> outlives its tracks, since apps switch cameras by giving it another.
       if (track ? track.readyState === "ended" : video?.ended && !video.srcObject) return this.end();
+      const now = performance.now();
       const playing = track ?? firstTrack(video?.srcObject);
       const isDisabled = playing?.enabled === false;
       if (isDisabled !== wasDisabled) this.#sink.disable(isDisabled);
       wasDisabled = isDisabled;
       const isOff = playing?.readyState === "ended" || (video?.srcObject && !playing);
       if (document.hidden || isOff || video?.paused || video?.seeking || video?.readyState === 0) away();
-      else if (performance.now() - awayAt > WAKING_MILLIS) this.#sink.beat(playing?.muted ?? false);
+      // A frame does as well as a beat.
+      else if (now - awayAt > WAKING_MILLIS && now - this.#shownAt > BEAT_MILLIS)
+        this.#sink.beat(playing?.muted ?? false);
     };
     const timer = setInterval(look, BEAT_MILLIS);
     track?.addEventListener("ended", look, { signal: this.#stopped.signal });

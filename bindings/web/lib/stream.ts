@@ -69,11 +69,11 @@ export class FrameStream extends Scoring {
     if (this.#hasEnded) throw closed();
     const thread = this.#thread;
     const attachment: Attachment = new Attachment(source, {
-      beat: (isMuted) => thread.call("beat", [isMuted]).catch(ignore),
-      disable: (isDisabled) => thread.call("setPaused", ["track", isDisabled]).catch(ignore),
+      beat: (isMuted) => thread.tell("beat", [isMuted]),
+      disable: (isDisabled) => thread.tell("setPaused", ["track", isDisabled]),
       nap: () => thread.call("nap", []).catch(() => attachment.stop()),
       show: (frame, missed) => this.#post(frame, null, missed).catch(ignore),
-      end: (error) => thread.call("finish", [error && { kind: error.kind, message: error.message }]).catch(ignore),
+      end: (error) => thread.tell("finish", [error && { kind: error.kind, message: error.message }]),
     });
     this.#attachment?.stop();
     this.#attachment = attachment;
@@ -88,7 +88,7 @@ export class FrameStream extends Scoring {
   detach(): void {
     this.#attachment?.stop();
     this.#attachment = undefined;
-    this.#thread.call("detach", []).catch(ignore);
+    this.#thread.tell("detach", []);
   }
 
   /** For a source of your own. There is no need to await it: it rejects only for a bad frame or an ended stream. */
@@ -114,7 +114,7 @@ export class FrameStream extends Scoring {
 
   /** Tells the worker of the frames that were dropped on this side. */
   #count(): void {
-    if (this.#missed > 0) this.#thread.call("miss", [this.#missed]).catch(ignore);
+    if (this.#missed > 0) this.#thread.tell("miss", [this.#missed]);
     this.#missed = 0;
   }
 
@@ -165,7 +165,7 @@ export class FrameStream extends Scoring {
       }
       yield* (await this.ending).unread?.get(id) ?? [];
     } finally {
-      this.#thread.call("leave", [id]).catch(ignore);
+      this.#thread.tell("leave", [id]);
     }
   }
 }
