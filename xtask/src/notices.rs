@@ -7,20 +7,24 @@ use bundle_licenses_lib::bundle::BundleBuilder;
 use bundle_licenses_lib::finalized_license::LICENSE_NOT_FOUNT_TEXT;
 use xshell::Shell;
 
-const SHIPPED: [&str; 4] = ["cli", "bindings/ffi", "bindings/gstreamer", "bindings/web"];
+const SHIPPED: [&str; 3] = ["cli", "bindings/ffi", "bindings/gstreamer"];
 
-/// Where [`write`] puts them. Gradle packs this file into the jar and the AAR, and npm into its tarball.
+/// Where [`write`] puts them. Gradle packs this file into the jar and the AAR.
 pub const FILE: &str = "target/THIRD-PARTY-NOTICES.md";
 
 pub fn write(sh: &Shell) -> Result<()> {
-    let text = format!(
+    Ok(sh.write_file(FILE, of(sh, &SHIPPED)?)?)
+}
+
+/// For the packages in these `folders`.
+pub fn of(sh: &Shell, folders: &[&str]) -> Result<String> {
+    Ok(format!(
         "# Third-party notices\n\n\
          ONNX Runtime (MIT, Microsoft) is not included; it comes from its maker's own packages.\n\
          Rust's standard library (MIT or Apache-2.0, the Rust Project Developers) is.\n\n{}\n{}",
         model(sh)?,
-        crates(sh)?
-    );
-    Ok(sh.write_file(FILE, text)?)
+        crates(sh, folders)?
+    ))
 }
 
 fn model(sh: &Shell) -> Result<String> {
@@ -34,9 +38,9 @@ fn model(sh: &Shell) -> Result<String> {
 }
 
 /// Every crate that something shipped depends on, then their licences, each text once.
-fn crates(sh: &Shell) -> Result<String> {
+fn crates(sh: &Shell, folders: &[&str]) -> Result<String> {
     let (mut listed, mut texts) = (BTreeSet::new(), BTreeMap::<String, BTreeSet<String>>::new());
-    for folder in SHIPPED {
+    for folder in folders {
         // It bundles for the package in the process's own folder, which the shell does not depend on.
         std::env::set_current_dir(sh.current_dir().join(folder))?;
         let bundle = BundleBuilder::new().exec();
@@ -66,7 +70,7 @@ fn crates(sh: &Shell) -> Result<String> {
 fn the_shipped_crates_are_listed_with_their_licences_and_the_tools_are_not() {
     let sh = Shell::new().unwrap();
     sh.change_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
-    let text = crates(&sh).unwrap();
+    let text = crates(&sh, &SHIPPED).unwrap();
     for wanted in ["| rten-simd-0", "| uniffi-0", "| gstreamer-0", "| clap-4", "Permission is hereby granted"]
     {
         assert!(text.contains(wanted), "{wanted}");

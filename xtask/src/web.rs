@@ -37,8 +37,8 @@ fn compile(sh: &Shell) -> Result<File> {
 }
 
 fn pack(sh: &Shell) -> Result<()> {
-    notices::write(sh)?;
-    for file in ["LICENSE-MIT", "LICENSE-APACHE", notices::FILE] {
+    sh.write_file("bindings/web/dist/THIRD-PARTY-NOTICES.md", notices::of(sh, &["bindings/web"])?)?;
+    for file in ["LICENSE-MIT", "LICENSE-APACHE"] {
         sh.copy_file(file, "bindings/web/dist")?;
     }
     let folder = sh.create_dir("dist")?;

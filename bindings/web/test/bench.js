@@ -2,7 +2,19 @@
 
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { cameraOf, DATA, FOLDER, ffmpeg, install, launch, native, serve, TARBALL, unattended } from "./support.js";
+import {
+  cameraOf,
+  DATA,
+  FOLDER,
+  ffmpeg,
+  install,
+  launch,
+  native,
+  serve,
+  TARBALL,
+  unattended,
+  unpackedSize,
+} from "./support.js";
 
 const CLIP = join(DATA, "clips/assets-for-api-docs__bee.mp4");
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -68,7 +80,7 @@ async function pageThread(isElement) {
   return spent / submitted;
 }
 
-/** Every frame is a VideoFrame, and is scored. Memory is read after 2,000 of them, and again after 10,000 more. */
+/** Every frame is a VideoFrame, and is scored. Memory is read after 2,000 of them, and after each 5,000 more. */
 async function growth() {
   const page = await open();
   await page.evaluate(async () => {
@@ -95,7 +107,7 @@ async function growth() {
     const resident = processInfo.filter((it) => it.type === "renderer").map(({ id }) => anonymous(id));
     return [own, Math.max(...resident)];
   };
-  return [await after(2000), await after(10_000)];
+  return [await after(2000), await after(5000), await after(5000)];
 }
 
 function anonymous(pid) {
@@ -108,14 +120,14 @@ await page.close();
 const [natively, inChromium] = [0, 1].map((side) => median(rounds.map((round) => round[side])));
 const inFirefox = await unattended("firefox-esr", server, frameToScore);
 const [ofTrack, ofElement] = [await pageThread(false), await pageThread(true)];
-const [[ownBefore, residentBefore], [ownAfter, residentAfter]] = await growth();
+const [[ownBefore, residentBefore], [, residentBetween], [ownAfter, residentAfter]] = await growth();
 await browser.close();
 
 const megabytes = (bytes) => `${(bytes / 1e6).toFixed(1)} MB`;
 const aim = (words, isMet) => (isMet ? words : `${words}, **missed**`);
 const ratio = (millis) =>
   `${millis.toFixed(1)} ms, ${(millis / natively).toFixed(2)}× | ${aim("2.5×", millis <= 2.5 * natively)}`;
-const packed = statSync(TARBALL).size;
+const [packed, unpacked] = [statSync(TARBALL).size, unpackedSize()];
 console.log(`| in a browser | measured | aim |
 |---|---|---|
 | 720p frame to score in Chromium, against the native built-in engine's ${natively.toFixed(1)} ms | ${ratio(inChromium)} |
@@ -123,5 +135,5 @@ console.log(`| in a browser | measured | aim |
 | the page's thread in Chromium, for each frame of an attached track | ${ofTrack.toFixed(2)} ms | ${aim("1 ms", ofTrack <= 1)} |
 | the same for a \`<video>\` | ${ofElement.toFixed(2)} ms | ${aim("1 ms", ofElement <= 1)} |
 | growth of the workers' ${megabytes(ownBefore)} over 10,000 scored frames | ${ownAfter - ownBefore} bytes | ${aim("none", ownAfter <= ownBefore)} |
-| growth of the tab's whole process meanwhile, from ${megabytes(residentBefore)} | ${megabytes(residentAfter - residentBefore)} | |
-| the packed tarball | ${megabytes(packed)} | ${aim("4 MB", packed < 4e6)} |`);
+| growth of the tab's whole process meanwhile, from ${megabytes(residentBefore)} | ${megabytes(residentBetween - residentBefore)} in the first half, ${megabytes(residentAfter - residentBetween)} in the second | |
+| the package | ${megabytes(unpacked)}, or ${megabytes(packed)} packed | ${aim("4 MB", unpacked < 4e6)} |`);

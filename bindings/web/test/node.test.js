@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { caught, collect, first, sleep } from "./scenes.js";
-import { FOLDER, install, ROOT, run, TARBALL, write } from "./support.js";
+import { FOLDER, install, ROOT, run, unpackedSize, write } from "./support.js";
 import { compareVectors } from "./vectors.js";
 
 install();
@@ -25,8 +25,8 @@ function stripes(shift = 0, width = 160, height = 120) {
   return { width, height, data: Uint8ClampedArray.from({ length: 4 * width * height }, (_, at) => level(at)) };
 }
 
-test("the tarball is under 4 MB", () => {
-  assert.ok(statSync(TARBALL).size < 4e6, `${statSync(TARBALL).size} bytes`);
+test("the package is under 4 MB, even unpacked", () => {
+  assert.ok(unpackedSize() < 4e6, `${unpackedSize()} bytes`);
 });
 
 test("the shared vectors are reproduced within 1e-3", async () => {

@@ -9,6 +9,7 @@ import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
+import { gunzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
@@ -36,6 +37,10 @@ export function ffmpeg(...args) {
 
 export function native(...args) {
   return run(join(ROOT, "target/release/framescore"), ...args, "--engine", "builtin");
+}
+
+export function unpackedSize() {
+  return gunzipSync(readFileSync(TARBALL)).length;
 }
 
 /** Makes `FOLDER` an app, whose page has the package's exports and a few helpers as globals. */
