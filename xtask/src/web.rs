@@ -81,8 +81,11 @@ pub fn test(sh: &Shell) -> Result<()> {
 
 /// The package's own types are checked as it is compiled.
 pub fn lint(sh: &Shell) -> Result<()> {
-    cmd!(sh, "cargo clippy --profile tool --package framescore-web --target {TARGET} -- -D warnings")
-        .run()?;
+    cmd!(
+        sh,
+        "cargo clippy --profile tool --no-deps --package framescore-web --target {TARGET} -- -D warnings"
+    )
+    .run()?;
     let _turn = compile(sh)?;
     cmd!(sh, "npm run lint").run()?;
     Ok(cmd!(sh, "npm run check --workspace web-sample").run()?)
