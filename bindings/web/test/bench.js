@@ -21,7 +21,9 @@ const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 install();
 const server = await serve(FOLDER);
-const browser = await launch(...cameraOf(CLIP, "-s", "1280x720", "-r", "30"), "--js-flags=--expose-gc");
+// Left alone, V8 enlarges each thread's nursery for the first minutes, by tens of megabytes in all.
+const HEAP = "--js-flags=--expose-gc --min-semi-space-size=1 --max-semi-space-size=1";
+const browser = await launch(...cameraOf(CLIP, "-s", "1280x720", "-r", "30"), HEAP);
 const cdp = await browser.newBrowserCDPSession();
 ffmpeg("-i", CLIP, "-s", "1280x720", "-frames:v", "40", "-pix_fmt", "yuv420p", "-f", "rawvideo", "frames.yuv");
 
@@ -80,7 +82,7 @@ async function pageThread(isElement) {
   return spent / submitted;
 }
 
-/** Every frame is a VideoFrame, and is scored. Memory is read after 2,000 of them, and after each 5,000 more. */
+/** Every frame is a VideoFrame, and is scored. Memory is read after 2,000 of them, and after each of ten more thousands. */
 async function growth() {
   const page = await open();
   await page.evaluate(async () => {
@@ -107,7 +109,14 @@ async function growth() {
     const resident = processInfo.filter((it) => it.type === "renderer").map(({ id }) => anonymous(id));
     return [own, Math.max(...resident)];
   };
-  return [await after(2000), await after(5000), await after(5000)];
+  const readings = [await after(2000)];
+  while (readings.length <= 10) readings.push(await after(1000));
+  // The browser hands freed pages back when it likes, so the process is judged by its lowest of three readings.
+  const lowest = (three) => Math.min(...three.map(([, resident]) => resident));
+  return [
+    [readings[0][0], lowest(readings.slice(0, 3))],
+    [readings[10][0], lowest(readings.slice(-3))],
+  ];
 }
 
 function anonymous(pid) {
@@ -120,7 +129,7 @@ await page.close();
 const [natively, inChromium] = [0, 1].map((side) => median(rounds.map((round) => round[side])));
 const inFirefox = await unattended("firefox-esr", server, frameToScore);
 const [ofTrack, ofElement] = [await pageThread(false), await pageThread(true)];
-const [[ownBefore, residentBefore], [, residentBetween], [ownAfter, residentAfter]] = await growth();
+const [[ownBefore, residentBefore], [ownAfter, residentAfter]] = await growth();
 await browser.close();
 
 const megabytes = (bytes) => `${(bytes / 1e6).toFixed(1)} MB`;
@@ -135,5 +144,5 @@ console.log(`| in a browser | measured | aim |
 | the page's thread in Chromium, for each frame of an attached track | ${ofTrack.toFixed(2)} ms | ${aim("1 ms", ofTrack <= 1)} |
 | the same for a \`<video>\` | ${ofElement.toFixed(2)} ms | ${aim("1 ms", ofElement <= 1)} |
 | growth of the workers' ${megabytes(ownBefore)} over 10,000 scored frames | ${ownAfter - ownBefore} bytes | ${aim("none", ownAfter <= ownBefore)} |
-| growth of the tab's whole process meanwhile, from ${megabytes(residentBefore)} | ${megabytes(residentBetween - residentBefore)} in the first half, ${megabytes(residentAfter - residentBetween)} in the second | |
+| growth of the tab's whole process meanwhile, from ${megabytes(residentBefore)} | ${megabytes(residentAfter - residentBefore)} | |
 | the package | ${megabytes(unpacked)}, or ${megabytes(packed)} packed | ${aim("4 MB", unpacked < 4e6)} |`);

@@ -151,8 +151,9 @@ export class StreamHost extends Host<Stream> {
       this.#followPauses();
       const turn = this.#newest && !this.#scoring && !this.#finishing ? this.core.demand() : undefined;
       if (turn === 0) this.#startScoring();
-      const wait = Math.min(turn || Number.POSITIVE_INFINITY, this.core.advance() ?? Number.POSITIVE_INFINITY, 2 ** 30);
-      this.#timer = setTimeout(() => this.#step(), Math.ceil(wait));
+      const due = [turn || undefined, this.core.advance()].filter((wait) => wait !== undefined);
+      // A wait of weeks would overflow the timer.
+      if (due.length > 0) this.#timer = setTimeout(() => this.#step(), Math.ceil(Math.min(...due, 60_000)));
     }
     this.#listeners.deliver(this.#hasEnded);
   }
