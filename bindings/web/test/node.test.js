@@ -131,6 +131,20 @@ test("under a cap the last frame is scored by finish, and close ends a loop that
   assert.deepEqual(await Promise.all([collect(idle.events), idle.close()]), [[], undefined]);
 });
 
+test("a frame that was waiting at a pause is not scored after it", async (t) => {
+  const stream = await opened(t, FrameStream, { maxFps: 0.01, motion: true });
+  const scores = collect(stream.scores);
+  for (const shift of [0, 1]) await stream.submit(stripes(shift));
+  await stream.pause();
+  await stream.setMaxFps(null);
+  await stream.resume();
+  await stream.finish();
+  assert.deepEqual(
+    (await scores).map((score) => score.sequence),
+    [0],
+  );
+});
+
 test("time passes while no frame comes, so the shutter fires on a picture that stays", async (t) => {
   const stream = await opened(t, FrameStream, { shutter: { minQuality: 0, maxBlur: 1, holdMillis: 100 } });
   stream.submit(stripes());
