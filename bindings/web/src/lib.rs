@@ -9,4 +9,5 @@ mod frame;
 mod options;
 mod results;
 mod scorer;
+mod scoring;
 mod stream;

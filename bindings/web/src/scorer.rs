@@ -6,10 +6,13 @@ use wasm_bindgen::prelude::*;
 use crate::error::{Result, parse};
 use crate::frame::frame;
 use crate::options::{Millis, options};
-use crate::results::{self, Thumbnail};
+use crate::results;
+use crate::scoring::scoring;
 
 #[wasm_bindgen]
 pub struct Scorer(framescore::Scorer);
+
+scoring!(Scorer);
 
 #[wasm_bindgen]
 impl Scorer {
@@ -38,36 +41,6 @@ impl Scorer {
 
     pub fn restart(&mut self) {
         self.0.restart();
-    }
-
-    #[wasm_bindgen(js_name = setMaxFps)]
-    pub fn set_max_fps(&mut self, fps: Option<f64>) -> Result<()> {
-        Ok(self.0.set_max_fps(fps)?)
-    }
-
-    #[wasm_bindgen(js_name = resetShutter)]
-    pub fn reset_shutter(&mut self) {
-        self.0.reset_shutter();
-    }
-
-    pub fn retake(&mut self) {
-        self.0.retake();
-    }
-
-    pub fn captured(&self) -> String {
-        results::renamed(self.0.captured()).to_string()
-    }
-
-    pub fn thumbnail(&self, sequence: f64) -> Option<Thumbnail> {
-        self.0.thumbnail(sequence as u64).map(Thumbnail::from)
-    }
-
-    pub fn summary(&self) -> String {
-        results::summary(&self.0.summary())
-    }
-
-    pub fn stats(&self) -> String {
-        results::stats(&self.0.stats())
     }
 
     pub fn close(&mut self) {

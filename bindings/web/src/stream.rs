@@ -9,7 +9,8 @@ use wasm_bindgen::prelude::*;
 use crate::error::{Result, parse};
 use crate::frame::frame;
 use crate::options::{Millis, options};
-use crate::results::{self, Thumbnail, millis};
+use crate::results::{self, millis};
+use crate::scoring::scoring;
 
 #[wasm_bindgen]
 pub struct Network(internal::Network);
@@ -32,6 +33,8 @@ impl Network {
 
 #[wasm_bindgen]
 pub struct Stream(framescore::Stream, Driver);
+
+scoring!(Stream);
 
 #[wasm_bindgen]
 impl Stream {
@@ -96,36 +99,6 @@ impl Stream {
 
     pub fn resume(&self) {
         self.0.resume();
-    }
-
-    #[wasm_bindgen(js_name = setMaxFps)]
-    pub fn set_max_fps(&self, fps: Option<f64>) -> Result<()> {
-        Ok(self.0.set_max_fps(fps)?)
-    }
-
-    #[wasm_bindgen(js_name = resetShutter)]
-    pub fn reset_shutter(&self) {
-        self.0.reset_shutter();
-    }
-
-    pub fn retake(&self) {
-        self.0.retake();
-    }
-
-    pub fn captured(&self) -> String {
-        results::renamed(self.0.captured()).to_string()
-    }
-
-    pub fn thumbnail(&self, sequence: f64) -> Option<Thumbnail> {
-        self.0.thumbnail(sequence as u64).map(Thumbnail::from)
-    }
-
-    pub fn summary(&self) -> String {
-        results::summary(&self.0.summary())
-    }
-
-    pub fn stats(&self) -> String {
-        results::stats(&self.0.stats())
     }
 
     pub fn close(&mut self) {
