@@ -53,14 +53,18 @@ for (const motion of [true, false]) {
         close.call(this);
       };
     });
-    const { scores, stats, summary } = await page.evaluate(async () => {
-      const [track, scores] = [await openCamera(), collect(stream.scores)];
+    await page.evaluate(async () => {
+      Object.assign(globalThis, { track: await openCamera(), scores: collect(stream.scores) });
       stream.attach(track);
       await frames(stream, 60);
-      track.stop();
-      return { scores: await scores, stats: await stream.stats(), summary: await stream.summary() };
     });
-    assert.equal(Math.max(...(await inWorkers(() => shut))), stats.submitted);
+    // Found before the track stops, since that ends the model's worker.
+    const intake = page.workers()[(await inWorkers(() => shut)).findIndex((count) => count > 0)];
+    const { scores, stats, summary } = await page.evaluate(async () => {
+      track.stop();
+      return { scores: await globalThis.scores, stats: await stream.stats(), summary: await stream.summary() };
+    });
+    assert.equal(await intake.evaluate(() => shut), stats.submitted);
     assert.deepEqual([stats.scored, stats.scored + stats.dropped], [scores.length, stats.submitted]);
     assert.ok(scores.length >= 3 && stats.drops.rateCap > 0, JSON.stringify(stats));
     assert.deepEqual([summary.content, summary.sizes[0].width, summary.sizes[0].height], ["camera", 360, 288]);
