@@ -131,17 +131,16 @@ test("under a cap the last frame is scored by finish, and close ends a loop that
   assert.deepEqual(await Promise.all([collect(idle.events), idle.close()]), [[], undefined]);
 });
 
-test("a frame that was waiting at a pause is not scored after it", async (t) => {
+test("a frame that was waiting at a pause is scored after it", async (t) => {
   const stream = await opened(t, FrameStream, { maxFps: 0.01, motion: true });
   const scores = collect(stream.scores);
   for (const shift of [0, 1]) await stream.submit(stripes(shift));
   await stream.pause();
-  await stream.setMaxFps(null);
   await stream.resume();
   await stream.finish();
   assert.deepEqual(
     (await scores).map((score) => score.sequence),
-    [0],
+    [0, 1],
   );
 });
 

@@ -77,6 +77,8 @@ impl Movement {
                     // The scores will end it too, but only after the next activity would have.
                     stretches.advance(Still, end, true);
                     stretches.end(Still, end);
+                    // A score from before the break may yet come, and must not start another across it.
+                    stretches.act(at.time..at.time);
                 }
                 Step::Frame(frame, then) => self.push(frame, then, stretches),
             }

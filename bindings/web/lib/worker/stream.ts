@@ -160,13 +160,8 @@ export class StreamHost extends Host<Stream> {
 
   #followPauses(): void {
     const absence = this.#presence.absence(performance.now());
-    if (!this.#paused.app && !this.#paused.track && absence === null) {
-      this.core.resume();
-      return;
-    }
-    this.core.pause(absence ?? 0);
-    // Scored after the pause, it would be taken to have stood still all through it.
-    this.#forget();
+    if (this.#paused.app || this.#paused.track || absence !== null) this.core.pause(absence ?? 0);
+    else this.core.resume();
   }
 
   #startScoring(): void {
