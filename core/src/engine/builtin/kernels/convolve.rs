@@ -18,9 +18,10 @@ struct Weights([f32; PANEL]);
 pub(crate) struct Convolve {
     /// Where each pixel's window starts.
     pixels: Vec<u32>,
-    /// Where each value of a window lies, from its start.
-    taps: Vec<u32>,
-    /// For each panel its biases, and then its weights for each tap.
+    /// Where each run of neighbouring values lies in a window, from its start.
+    runs: Vec<u32>,
+    run_len: usize,
+    /// For each panel its biases, and then its weights for each value of a window.
     weights: Vec<Weights>,
     depthwise: bool,
     /// No result is lower.
@@ -52,9 +53,11 @@ impl Convolve {
                 stored.iter().map(|&tap| Weights(panel.map(|it| weight(it * taps.len() + tap as usize)))),
             );
         }
+        let run_len = taps.iter().zip(0..).take_while(|&(&tap, at)| tap == at).count();
         Self {
             pixels: windows.pick(&[0, 2, 3]).offsets(),
-            taps,
+            runs: taps.into_iter().step_by(run_len).collect(),
+            run_len,
             weights,
             depthwise,
             floor: f32::NEG_INFINITY,
@@ -62,7 +65,7 @@ impl Convolve {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.pixels[..]) + size_of_val(&self.taps[..]) + size_of_val(&self.weights[..])
+        size_of_val(&self.pixels[..]) + size_of_val(&self.runs[..]) + size_of_val(&self.weights[..])
     }
 
     /// The target is `[N, H, W, channels and spare lanes]`, with no gaps.
@@ -79,10 +82,10 @@ impl Convolve {
         target: &mut [f32],
     ) {
         let (simd, lanes) = (isa.f32(), PANEL / VECTORS);
-        let panels = self.weights.chunks_exact(1 + self.taps.len());
+        let panels = self.weights.chunks_exact(1 + self.runs.len() * self.run_len);
         let (width, floor) = (panels.len() * PANEL, simd.splat(self.floor));
-        let reach =
-            self.taps.iter().max().map_or(0, |&last| last as usize) + if DEPTHWISE { width } else { 1 };
+        let last = self.runs.iter().max().map_or(0, |&last| last as usize);
+        let reach = last + if DEPTHWISE { width } else { self.run_len };
         for (pixels, target) in self.pixels.chunks(PIXELS).zip(target.chunks_mut(PIXELS * width)) {
             // A short last tile repeats its last pixel.
             let mut windows = [source; PIXELS];
@@ -90,8 +93,7 @@ impl Convolve {
                 *window = &source[pixels[at.min(pixels.len() - 1)] as usize..];
             }
             for (panel, first) in panels.clone().zip((0..).step_by(PANEL)) {
-                let sums =
-                    sum::<I, PIXELS, VECTORS, DEPTHWISE>(isa, &self.taps, panel, windows, reach, first);
+                let sums = sum::<I, PIXELS, VECTORS, DEPTHWISE>(isa, self, panel, windows, reach, first);
                 for (pixel, sums) in sums.into_iter().enumerate() {
                     if pixel < pixels.len() {
                         let target = &mut target[pixel * width + first..][..PANEL];
@@ -106,12 +108,10 @@ impl Convolve {
 }
 
 /// One tile: for each window, the biases and products of the panel that starts at channel `first`.
-// It gets its instruction set by being inlined. In WebAssembly it need not be, and V8 would run out of registers.
-#[cfg_attr(target_arch = "wasm32", inline(never))]
-#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+#[inline(always)]
 fn sum<I: Isa, const PIXELS: usize, const VECTORS: usize, const DEPTHWISE: bool>(
     isa: I,
-    taps: &[u32],
+    kernel: &Convolve,
     panel: &[Weights],
     mut windows: [&[f32]; PIXELS],
     reach: usize,
@@ -123,15 +123,24 @@ fn sum<I: Isa, const PIXELS: usize, const VECTORS: usize, const DEPTHWISE: bool>
         *window = &window[..reach];
     }
     let mut sums = [simd.load_many::<VECTORS>(&panel[0].0); PIXELS];
-    for (&tap, weights) in taps.iter().zip(&panel[1..]) {
-        let (tap, weights) = (tap as usize, simd.load_many::<VECTORS>(&weights.0));
-        for pixel in 0..PIXELS {
-            let values = match DEPTHWISE {
-                true => simd.load_many(&windows[pixel][tap + first..]),
-                false => [simd.splat(windows[pixel][tap]); VECTORS],
-            };
-            for at in 0..VECTORS {
-                sums[pixel][at] = simd.mul_add(weights[at], values[at], sums[pixel][at]);
+    let (len, mut rest) = (if DEPTHWISE { 1 } else { kernel.run_len }, &panel[1..]);
+    for &start in &kernel.runs {
+        let (start, weights) = (start as usize, &rest[..len]);
+        rest = &rest[len..];
+        let mut runs = windows;
+        for run in &mut runs {
+            *run = if DEPTHWISE { &run[start + first..][..PANEL] } else { &run[start..][..len] };
+        }
+        for tap in 0..len {
+            let weights = simd.load_many::<VECTORS>(&weights[tap].0);
+            for pixel in 0..PIXELS {
+                let values = match DEPTHWISE {
+                    true => simd.load_many(runs[pixel]),
+                    false => [simd.splat(runs[pixel][tap]); VECTORS],
+                };
+                for at in 0..VECTORS {
+                    sums[pixel][at] = simd.mul_add(weights[at], values[at], sums[pixel][at]);
+                }
             }
         }
     }
