@@ -115,6 +115,22 @@ fn segments_that_were_joined_are_whole_and_lost_packets_are_damage() {
 
 #[test]
 #[ignore = "needs ffmpeg"]
+fn a_stream_that_stops_within_its_sound_is_damaged_and_stray_bytes_after_it_are_not() {
+    let desk = Desk::new();
+    for (name, prefix, sound) in [("all.ts", 0, [0x41, 1]), ("all.m2ts", 4, [0x71, 0])] {
+        ffmpeg(&desk, &format!("{MOVING} -f lavfi -i sine=d=3 -c:v libx264 -c:a ac3 {name}"));
+        let all = desk.read(name);
+        let mut packets = (prefix..all.len()).step_by(prefix + PACKET);
+        let middle = packets.find(|&at| at > all.len() / 2 && all[at + 1..at + 3] == sound).unwrap();
+        desk.write(name, &all[..middle + 50]);
+        assert_damaged(&desk, name);
+        desk.write(name, [&all[..], b"TAG and a title"].concat());
+        assert_whole(&desk, name, 75);
+    }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
 fn a_harmed_frame_is_damage_wherever_it_is_and_whatever_the_file_is_called() {
     let desk = Desk::new();
     ffmpeg(&desk, &format!("{MOVING} {} all.mkv", CODECS[0].1));
