@@ -44,9 +44,10 @@ impl Page<'_> {
             }
         };
         let (spread, limit) = (self.spread().unwrap_or_default(), self.job.poor_below);
+        let faults = self.job.feed.faults().iter().map(|(_, cause)| cause);
         let document = Document {
             findings: findings::of(&self.summary),
-            notes: self.failures.clone(),
+            notes: faults.chain(&self.failures).cloned().collect(),
             figures: self.figures(),
             style: include_str!("style.css"),
             script: None,
