@@ -70,6 +70,10 @@ def checks(case: Case, answer: Answer) -> Iterator[tuple[str, bool]]:
         yield f"freezes found in {kind}", is_found(case, freeze, answer)
     if case.damage in ("none", "whole", "freezes"):
         yield f"files of {kind} with no false freeze", not false_freezes(case, answer)
+    if case.damage == "turns":
+        yield "calls of several speakers with no false freeze", not answer.freezes
+    if case.damage in ("whole", "turns"):
+        yield "whole calls at 25 a second that pass `--min-fps 24`", (answer.fps or 0) >= 24
     if case.damage == "none" and not case.filmed:
         yield "undamaged screens with under a second of freezes", frozen(answer) < 1
     if case.damage in damage.CALLS:
@@ -173,9 +177,10 @@ def main() -> None:
     recorded, notes = screen.cases(work)
     with ThreadPoolExecutor(2) as pool:
         made = pool.map(damaged, [*talking, *clips, *damage.scrolls(data / "screens", work)])
-        results = list(
-            pool.map(answer, itertools.chain(*made, recorded, actions.cases(data / "screens", work)))
-        )
+        halves = ([clip for clip in talking if clip.stem.endswith(TUNED) == half] for half in (True, False))
+        turns = pool.map(lambda speakers: damage.turns(speakers, work), halves)
+        lone = actions.cases(data / "screens", work)
+        results = list(pool.map(answer, itertools.chain(*made, *turns, recorded, lone)))
     print_checks(results)
     print_peers(results)
     print_rates(results)

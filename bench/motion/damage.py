@@ -22,6 +22,10 @@ ENCODERS = {
     "x264-live": "-c:v libx264 -preset superfast -tune zerolatency -crf 32",
     "vp8-live": "-c:v libvpx -deadline realtime -cpu-used -8 -b:v 500k",
 }
+CALL_ENCODERS = ENCODERS | {
+    "x264-150k": "-c:v libx264 -preset veryfast -tune zerolatency -b:v 150k",
+    "vp8-150k": "-c:v libvpx -deadline realtime -cpu-used -8 -b:v 150k -g 50",
+}
 # What happens to a talking clip of three seconds at 25 frames a second.
 CALLS = {
     "whole": "null",
@@ -172,15 +176,26 @@ def cases(source: Path, work: Path, filmed: bool) -> list[Case]:
 
 def calls(source: Path, work: Path) -> list[Case]:
     """A talking clip, whole and in each way that a call dies."""
-    encoders = ENCODERS | {
-        "x264-150k": "-c:v libx264 -preset veryfast -tune zerolatency -b:v 150k",
-        "vp8-150k": "-c:v libvpx -deadline realtime -cpu-used -8 -b:v 150k -g 50",
-    }
     found = [Case(source.stem, "whole", "as published", source, 25, filmed=True)]
-    for (damage, chain), (encoder, flags) in itertools.product(CALLS.items(), encoders.items()):
+    for (damage, chain), (encoder, flags) in itertools.product(CALLS.items(), CALL_ENCODERS.items()):
         path = work / f"{source.stem}.{damage.replace(' ', '-')}.{encoder}.mkv"
         transcode(source, chain, flags.split(), path)
         found.append(Case(source.stem, damage, encoder, path, 25, filmed=True))
+    return found
+
+
+def turns(speakers: list[Path], work: Path) -> list[Case]:
+    """Unharmed calls that cut from one speaker to the next, forwards and then backwards."""
+    found = []
+    for place, first in enumerate(speakers):
+        if not (joined := work / f"{first.stem}.turns.mkv").exists():
+            inputs = [flag for path in speakers[place:] + speakers[:place] for flag in ("-i", str(path))]
+            there_and_back = "split[a][b];[b]reverse,trim=start_frame=1[c];[a][c]concat,setpts=N/25/TB"
+            graph = f"concat=n={len(speakers)},{there_and_back}"
+            subprocess.run([*FFMPEG, *inputs, "-an", "-lavfi", graph, "-c:v", "utvideo", joined], check=True)
+        for encoder, flags in (CALL_ENCODERS | {"x264-crf20": "-preset veryfast -crf 20 -g 25"}).items():
+            path = transcode(joined, "null", flags.split(), work / f"{first.stem}.turns.{encoder}.mkv")
+            found.append(Case(first.stem, "turns", encoder, path, 25, filmed=True))
     return found
 
 

@@ -85,6 +85,16 @@ fn a_call_that_dies_fails_and_a_calm_speaker_has_the_full_rate() {
 
 #[test]
 #[ignore = "needs ../shared"]
+fn speakers_who_take_turns_and_fall_silent_are_neither_frozen_nor_choppy() {
+    let desk = Desk::new();
+    let speakers = ["bbaf2n", "brbk7n", "lbax4n", "swiz3n"].map(|name| format!("talking/{name}.mpg"));
+    filtered(&desk, &speakers.each_ref().map(String::as_str), "concat=n=4");
+    desk.run("summary a.mkv --score-fps 1 --max-frozen 0").exits(0);
+    Run::of(desk.command("summary --content camera --min-fps 23").arg(data(&speakers[1]))).exits(0);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
 fn rests_between_taps_and_a_quiet_room_are_no_freezes_and_typing_is_not_idle() {
     for (clip, content) in [
         ("recordings/keyboard-controller__modal-integration-demo.mp4", "screen"),

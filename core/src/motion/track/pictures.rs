@@ -24,9 +24,9 @@ const SOFT: f32 = 48.0;
 /// has no more than this energy.
 const KEY_FRAME: f32 = 8.0;
 const STRONGEST_KEY_FRAME: f32 = 7.0;
-/// A picture that follows repeats has this many times their energy, divided by the square of their number. Otherwise they were faint
+/// A picture has this many times the energy of one repeat before it, or of the last of several. Otherwise they were faint
 /// pictures.
-const RISE: f32 = 40.0;
+const RISE: [f32; 2] = [40.0, 10.0];
 
 /// A frame that differs from the picture before it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,7 +43,7 @@ pub(super) struct Picture {
     /// The pictures that it stands for: none if it is a step back, and more if faint ones came before it.
     pub count: u32,
     pub shift: Option<Shift>,
-    /// The energy of the last few repeats before it.
+    /// The energy of the last few repeats, even if other pictures have come since.
     pub hush: f32,
     /// The frame before, and this one.
     pub from: Grid,
@@ -87,7 +87,8 @@ impl Pictures {
         let soft = !bold && energy < SOFT * area;
         let could_be_key_frame = soft && area > SMALL && energy < STRONGEST_KEY_FRAME.max(0.5 * self.peak);
         // Some encoders take two frames over it.
-        let refreshes = could_be_key_frame && energy > KEY_FRAME * previous && self.refreshes < 2;
+        let may_refresh = self.refreshes < 2;
+        let refreshes = could_be_key_frame && energy > KEY_FRAME * previous && may_refresh;
         self.refreshes = if refreshes { self.refreshes + 1 } else { 0 };
         if refreshes {
             return None;
@@ -101,8 +102,9 @@ impl Pictures {
         (self.peak, self.level) =
             (energy.max(fade * self.peak), energy.min(fade * self.peak).max(fade * self.level));
         let frames = std::mem::take(&mut self.skipped);
-        let count = if energy * ((frames - 1) as f32).powi(2) < RISE * previous { frames } else { 1 }
-            - u32::from(filmed && goes_back);
+        // A third change in a row shows that the two before it were a motion's start, and no key frame.
+        let all_moved = !may_refresh || energy < RISE[usize::from(frames > 2)] * previous;
+        let count = if all_moved { frames } else { 1 } - u32::from(filmed && goes_back);
         self.last = time;
         Some(Picture {
             time,
@@ -113,7 +115,7 @@ impl Pictures {
             is_activity: diff.is_activity() && relit.whole <= RELIT,
             count,
             shift,
-            hush: std::mem::take(&mut self.hush),
+            hush: self.hush,
             from,
             to: diff.grid,
         })

@@ -29,6 +29,8 @@ const LIVING: f32 = 0.8;
 /// its energy, which an encoder could account for.
 const DEEP: f32 = 30.0;
 const LOUDEST_MENDING: f32 = 2.0;
+/// From this energy on, a step that motion cannot account for is a cut, which does not show that anything was held up.
+const CUT: f32 = 100.0;
 
 #[derive(Clone)]
 pub(super) struct Stops {
@@ -145,9 +147,8 @@ impl Stops {
         };
         let (first, in_mid_motion) = (run.first[0], self.is_in_mid_motion());
         if let Some(before) = self.motion.replace(next) {
-            let is_deep = before.last_step(|step| step.energy).min(first.energy) > DEEP * first.hush;
             let froze = if filmed {
-                in_mid_motion && is_deep && first.hush < LOUDEST_MENDING
+                in_mid_motion && is_deep(&before, &first)
             } else {
                 before.is_cut_off() && jumps(&before, &run)
             };
@@ -217,4 +218,13 @@ impl Stops {
             found.push(MotionEvent::new(MotionKind::Freeze, since, self.thawed));
         }
     }
+}
+
+/// Whether a camera's short stop, which `next` ends, stands out from the motion on both sides of it.
+fn is_deep(before: &Run, next: &Picture) -> bool {
+    let step = before.last_step(|step| step.energy);
+    let (weaker, stronger) = (step.min(next.energy), step.max(next.energy));
+    // Energy grows at most with the square of the steps that a jump covers.
+    let most = 1.5 * weaker * next.gap.div_duration_f32(before.cadence.mean).powi(2);
+    weaker > DEEP * next.hush && next.hush < LOUDEST_MENDING && stronger < CUT.max(most)
 }

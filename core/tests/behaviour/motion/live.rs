@@ -23,7 +23,8 @@ fn assert_scroll_was_seen(stream: &Stream) {
     // It comes before the stream ends, though no frame is being scored.
     let listener = stream.topics().listen(Topic::Motion, None);
     let is_freeze = |event: &Event| matches!(event, Event::Motion(event) if event.kind == MotionKind::Freeze);
-    assert!(std::iter::from_fn(|| listener.next()).any(|event| is_freeze(&event)));
+    let mut looks = (0..6000).inspect(|_| std::thread::sleep(Duration::from_millis(10)));
+    assert!(looks.any(|_| listener.try_next().is_some_and(|event| is_freeze(&event))), "no freeze came");
     stream.finish();
     let motion = stream.summary().motion.unwrap();
     assert_spans(&spans(&motion.freezes), &[(1.0, 1.5)], 1e-6);
