@@ -97,13 +97,9 @@ fn a_video_that_is_cut_short_has_a_report_that_says_so() {
     let desk = Desk::new();
     desk.write("clip", [99; 3 * 64 + 5]);
     desk.run("report clip --raw gray --size 8x8 -o r.html").exits(1).says(&["clip", "short"]);
-    assert!(
-        ["<b>Incomplete</b>", "short"].iter().all(|words| page(&desk)
-            .split_once("<body")
-            .unwrap()
-            .1
-            .contains(words))
-    );
+    let page = page(&desk);
+    let body = page.split_once("<body").unwrap().1;
+    assert!(body.contains("<b>Incomplete</b>") && body.contains("short"));
 }
 
 #[test]

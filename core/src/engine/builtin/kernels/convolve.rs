@@ -108,6 +108,7 @@ impl Convolve {
 }
 
 /// One tile: for each window, the biases and products of the panel that starts at channel `first`.
+// It gets its instruction set by being inlined.
 #[inline(always)]
 fn sum<I: Isa, const PIXELS: usize, const VECTORS: usize, const DEPTHWISE: bool>(
     isa: I,

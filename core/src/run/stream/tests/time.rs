@@ -27,8 +27,8 @@ fn a_pause_drops_frames_and_is_cut_out_of_the_recording() {
 #[test]
 fn a_pause_in_a_moving_picture_is_not_still_even_if_a_score_from_before_it_comes_after() {
     check(|| {
-        // The first frame's score comes after this many frames.
-        for delay in [1, 4, 5, 6] {
+        // The first frame's score comes after `delay` frames. The pause `repeats` the picture at which it began, or not.
+        for (delay, repeats) in [(1, false), (1, true), (4, true), (5, true), (6, true)] {
             let rig = Rig::gated(Options::default().max_fps(0.1).motion(crate::MotionOptions::default()));
             for index in 0..8 {
                 if index == delay {
@@ -39,14 +39,13 @@ fn a_pause_in_a_moving_picture_is_not_still_even_if_a_score_from_before_it_comes
                     rig.advance(ms(3000));
                     rig.stream.resume();
                 }
-                // It goes on from the picture at which it stopped.
-                let shift = 7 * (index - usize::from(index >= 4));
+                let shift = 7 * (index - usize::from(repeats && index >= 4));
                 let level = |at: usize| 40 + ((at % 160 + shift) * (at / 160 + 50) / 40 % 180) as u8;
                 let pan: Vec<u8> = (0..160 * 120).map(level).collect();
                 rig.stream.submit(&Frame::packed(crate::PixelFormat::Gray, 160, 120, &pan).unwrap()).unwrap();
                 rig.advance(ms(100));
             }
-            assert_eq!(rig.stream.summary().intervals, [], "after {delay} frames");
+            assert_eq!(rig.stream.summary().intervals, [], "after {delay} frames, repeating: {repeats}");
         }
     });
 }
